@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(clstudy VERSION 0.1.0 DESCRIPTION "Paired studies of OpenCL kernels" LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(CLSTUDY_TESTS "Build the tests (needs GoogleTest)" ON)
+option(CLSTUDY_BENCH "Build the benchmarks" OFF)
+option(CLSTUDY_WERROR "Treat warnings as errors" OFF)
+option(CLSTUDY_UNITY "Compile each module as one unit, which shortens a full build" ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+clstudy_add_folders(host)
+
+if(CLSTUDY_TESTS)
+  find_package(GTest CONFIG QUIET)
+  if(TARGET GTest::gmock)
+    enable_testing()
+    include(GoogleTest)
+    clstudy_add_folders(tests)
+  else()
+    message(STATUS "Tests are left out: install libgtest-dev and libgmock-dev to build them")
+  endif()
+endif()
+
+if(CLSTUDY_BENCH)
+  clstudy_add_folders(bench)
+endif()
+
+include(cmake/Package.cmake OPTIONAL)

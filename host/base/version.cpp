@@ -1,0 +1,7 @@
+#include "base/version.hpp"
+
+namespace clstudy {
+
+std::string_view version() { return CLSTUDY_VERSION; }
+
+}  // namespace clstudy

@@ -1,0 +1,50 @@
+#pragma once
+
+// The bytes that go into buffers. Everything works on ranges of elements, so that no buffer has to
+// be held in host memory whole.
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "model/data.hpp"
+
+namespace clstudy::data {
+
+// Fills `out`, a whole number of elements, from element `first` on.
+using Reader = std::function<void(std::size_t first, std::span<std::byte> out)>;
+
+// How many elements to move at a time: a few MiB, and whole rows or slices of an image.
+std::size_t chunk_elements(const Data& data);
+
+// What `fill` puts in `data`. The same seed gives the same bytes, however the ranges are cut, and
+// padding is zero. Data with the same `identity()` draws the same random values.
+Reader contents(const Data& data, const Fill& fill, const Params& params, std::uint64_t seed);
+
+// Whether reading from `contents` is about as quick as reading a file.
+bool is_quick(const Fill& fill);
+
+// Throws InputError, at the fill's place, for what can be known without making all the contents: a
+// missing, truncated or mismatched file, a number that the type cannot hold, a bad expression.
+void check_fill(const Data& data, const Fill& fill, const Params& params);
+
+// The dimensions of the array in a .npy or PNG file, width first, or the length of a raw or text
+// file. They count elements of `type`.
+std::vector<std::size_t> file_shape(const std::string& path, const ElementType& type,
+                                    const Place& place);
+
+// One element, from a value for each lane or one for all. Throws InputError if one does not fit.
+std::vector<std::byte> encode_element(const ElementType& type, std::span<const Value> values,
+                                      const Place& place);
+
+// An output is run with each of two poisons, since one can be a right answer by chance.
+enum class Poison { first, second };
+
+// Floats get signalling NaNs, so that a kernel that reads its own output changes them.
+Reader poison(const Data& data, Poison which);
+
+// The first element at which two readers differ in any member's bits.
+std::optional<std::size_t> first_difference(const Data& data, const Reader& a, const Reader& b);
+
+}  // namespace clstudy::data

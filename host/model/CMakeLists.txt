@@ -1,0 +1,1 @@
+clstudy_module(model clstudy_base)

@@ -1,0 +1,50 @@
+#include "model/case.hpp"
+
+#include <algorithm>
+
+namespace clstudy {
+namespace {
+
+void collect_launches(const std::vector<Step>& steps, std::vector<const Step*>& found) {
+  for (const Step& step : steps) {
+    if (step.kind == StepKind::launch) found.push_back(&step);
+    collect_launches(step.steps, found);
+  }
+}
+
+template <class T>
+const T* find_named(const std::vector<T>& items, std::string_view name) {
+  const auto found = std::ranges::find(items, name, &T::name);
+  return found == items.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+Tolerance Tolerance::over(const Tolerance& fallback) const {
+  return {rtol ? rtol : fallback.rtol, atol ? atol : fallback.atol, ulp ? ulp : fallback.ulp,
+          mismatches ? mismatches : fallback.mismatches,
+          allow_nan ? allow_nan : fallback.allow_nan};
+}
+
+std::vector<const Step*> launch_steps(const Variant& variant) {
+  std::vector<const Step*> found;
+  collect_launches(variant.steps, found);
+  return found;
+}
+
+const Data* Case::find_data(std::string_view name) const { return find_named(data, name); }
+
+const Variant* Case::find_variant(std::string_view name) const {
+  const Variant* variant = find_named(variants, name);
+  return variant != nullptr ? variant : find_named(references, name);
+}
+
+std::string Case::label() const {
+  Params shown;
+  for (const std::string& name : swept) {
+    if (const Value* value = params.find(name)) shown.set(name, *value);
+  }
+  return shown.text();
+}
+
+}  // namespace clstudy

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/variant.hpp"
+
+namespace clstudy {
+
+CLSTUDY_ENUM(Clock, device, wall)
+CLSTUDY_ENUM(Cache, warm, cold)
+
+struct Measure {
+  double window = 3;  // seconds of measured time for each variant
+  double margin = 0.02;
+  double timeout = 60;  // seconds for one run of a variant
+  Clock clock = Clock::device;
+  Cache cache = Cache::warm;
+  bool transfers = false;  // with the wall clock: upload inputs and download outputs in each run
+  int processes = 6;
+  CLSTUDY_FIELDS(window, margin, timeout, clock, cache, transfers, processes)
+};
+
+// One combination of an experiment's parameters, with everything resolved that needs no device.
+struct Case {
+  std::string experiment;
+  std::string question;
+  std::string description;
+  std::string file;
+  Params params;
+  std::vector<std::string> swept;  // the parameters that have several values in the experiment
+  Params deep;                     // the parameters to replace under Oclgrind
+  std::vector<Data> data;          // each with the experiment's tolerance under its own
+  std::vector<Variant> variants;
+  std::vector<Variant> references;  // run once and never timed
+  std::string baseline;
+  // A name in `variants` or `references`. Empty: `expected` where given, else the baseline.
+  std::string reference;
+  Measure measure;
+  std::string board;  // the profile for FPGA estimates; empty for the default
+  std::uint64_t seed = 1;
+  CLSTUDY_SPARSE_FIELDS(experiment, question, description, file, params, swept, deep, data,
+                        variants, references, baseline, reference, measure, board, seed)
+
+  // Null when there is none. `find_variant` searches the references too.
+  const Data* find_data(std::string_view name) const;
+  const Variant* find_variant(std::string_view name) const;
+  // The swept parameters, "n=65536"; empty when nothing is swept.
+  std::string label() const;
+};
+
+}  // namespace clstudy

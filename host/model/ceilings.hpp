@@ -1,0 +1,43 @@
+#pragma once
+
+// What a device can do, and how close a variant comes.
+
+#include "base/fields.hpp"
+
+namespace clstudy {
+
+// Measured by `clstudy calibrate`. Rates are per second.
+struct Ceilings {
+  std::string measured_at;
+  double copy_bytes = 0;  // read plus written, beyond the cache
+  double read_bytes = 0;
+  double cache_size = 0;
+  double cached_bytes = 0;  // the best rate inside the cache
+  double fp32_flops = 0;
+  double integer_ops = 0;
+  double launch_seconds = 0;
+  double timer_step_seconds = 0;
+  double noise = 0;  // half the width of a kernel's interval against itself
+  CLSTUDY_FIELDS(measured_at, copy_bytes, read_bytes, cache_size, cached_bytes, fp32_flops,
+                 integer_ops, launch_seconds, timer_step_seconds, noise)
+};
+
+CLSTUDY_ENUM(Limiter, memory, arithmetic, launching, other)
+
+struct Attainment {
+  Limiter limiter = Limiter::other;  // other: far from every ceiling
+  std::optional<double> share;       // of the nearest ceiling
+  std::string ceiling;               // which one that is: "copy bandwidth"
+  CLSTUDY_SPARSE_FIELDS(limiter, share, ceiling)
+};
+
+// Sensor readings while a variant ran.
+struct Sensors {
+  std::optional<double> clock_mhz;
+  std::optional<double> memory_clock_mhz;
+  std::optional<double> joules_per_run;
+  std::vector<std::string> throttling;
+  CLSTUDY_SPARSE_FIELDS(clock_mhz, memory_clock_mhz, joules_per_run, throttling)
+};
+
+}  // namespace clstudy

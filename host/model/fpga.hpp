@@ -1,0 +1,70 @@
+#pragma once
+
+#include "model/variant.hpp"
+
+namespace clstudy {
+
+CLSTUDY_ENUM(LoopLimit, none, operator_latency, on_chip_memory, global_memory, unknown)
+
+// `operator` is a keyword, so this one name in files differs from its enumerator's.
+template <>
+inline const std::vector<std::string>& names_of<LoopLimit>() {
+  static const std::vector<std::string> names = {"none", "operator", "on-chip-memory",
+                                                 "global-memory", "unknown"};
+  return names;
+}
+
+struct FpgaLoop {
+  std::optional<int> line;
+  std::optional<int> ii;
+  LoopLimit limit = LoopLimit::unknown;
+  std::optional<int> latency;
+  std::string name;             // the vendor's, where it gives one
+  std::optional<int> unroll;    // copies of the body
+  bool fully_unrolled = false;  // no loop is left, so it has no II
+  bool serialised = false;      // iterations do not overlap across an inner loop
+  std::vector<int> dependence;  // source lines of the dependence that sets the II
+  std::string cause;
+  std::string remedy;
+  CLSTUDY_FIELDS(line, ii, limit, latency, name, unroll, fully_unrolled, serialised, dependence,
+                 cause, remedy)
+};
+
+struct FpgaArea {
+  std::optional<double> logic;
+  std::optional<double> registers;
+  std::optional<double> ram;
+  std::optional<double> dsp;
+  CLSTUDY_FIELDS(logic, registers, ram, dsp)
+};
+
+struct FpgaKernel {
+  std::string name;
+  std::optional<Style> kind;
+  std::optional<double> clock_mhz;
+  std::optional<double> target_clock_mhz;
+  FpgaArea area;
+  std::optional<int> latency;
+  std::optional<int> interval;
+  std::vector<FpgaLoop> loops;  // flat, in source order
+  std::vector<std::string> notes;
+  CLSTUDY_FIELDS(name, kind, clock_mhz, target_clock_mhz, area, latency, interval, loops, notes)
+};
+
+CLSTUDY_ENUM(FpgaOrigin, estimated, imported)
+CLSTUDY_ENUM(FpgaBottleneck, pipeline, memory, unknown)
+
+// What can be said of a source file or a variant on an FPGA without running it there.
+struct FpgaFigures {
+  FpgaOrigin origin = FpgaOrigin::estimated;  // of `kernels`; times are always estimated
+  std::string tool;                           // imported: the vendor's compiler and its version
+  std::string board;
+  std::vector<FpgaKernel> kernels;
+  std::optional<double> least_seconds;  // a lower bound on one run
+  std::optional<double> most_seconds;   // the slow end of the likely range
+  FpgaBottleneck bottleneck = FpgaBottleneck::unknown;
+  std::vector<std::string> notes;
+  CLSTUDY_FIELDS(origin, tool, board, kernels, least_seconds, most_seconds, bottleneck, notes)
+};
+
+}  // namespace clstudy

@@ -1,0 +1,28 @@
+#include "model/results.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace clstudy {
+
+const VariantResult* CaseResult::find_variant(std::string_view name) const {
+  const auto found = std::ranges::find(variants, name, &VariantResult::name);
+  return found == variants.end() ? nullptr : &*found;
+}
+
+VariantResult* CaseResult::find_variant(std::string_view name) {
+  return const_cast<VariantResult*>(std::as_const(*this).find_variant(name));
+}
+
+const Comparison* CaseResult::find_comparison(std::string_view variant) const {
+  const auto found = std::ranges::find(comparisons, variant, &Comparison::variant);
+  return found == comparisons.end() ? nullptr : &*found;
+}
+
+bool CaseResult::has_finding(std::string_view code, std::string_view variant) const {
+  return std::ranges::any_of(findings, [&](const Finding& finding) {
+    return finding.code == code && finding.variant == variant;
+  });
+}
+
+}  // namespace clstudy

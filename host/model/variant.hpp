@@ -1,0 +1,136 @@
+#pragma once
+
+// One side of a planned comparison: what is built, and how it is launched.
+
+#include "model/data.hpp"
+
+namespace clstudy {
+
+CLSTUDY_ENUM(Status, measured, verified, wrong, build_failed, launch_failed, crashed, timed_out,
+             unsupported)
+CLSTUDY_ENUM(Verdict, faster, slower, equivalent, inconclusive)
+CLSTUDY_ENUM(Sync, batch, each)
+CLSTUDY_ENUM(Style, swi, ndrange)
+
+// An expression over the case's parameters, the variant's, and the indices of enclosing repeats.
+struct Formula {
+  std::string text;
+  Place place;
+  CLSTUDY_FIELDS(text, place)
+};
+
+struct SourceFile {
+  std::string path;
+  std::string hash;
+  CLSTUDY_FIELDS(path, hash)
+};
+
+struct Define {
+  std::string name;
+  std::string value;
+  CLSTUDY_FIELDS(name, value)
+};
+
+// Paths are usable from the working folder.
+struct Program {
+  std::string source;
+  std::string binary;  // in place of `source`, or beside it for devices without a compiler
+  std::vector<Define> defines;
+  std::string options;
+  std::vector<std::string> include;  // searched after the source's own folder
+  std::vector<SourceFile> files;     // the source, every header that it includes, the binary
+  Place place;
+  CLSTUDY_SPARSE_FIELDS(source, binary, defines, options, include, files, place)
+};
+
+CLSTUDY_ENUM(Addressing, none, clamp_to_edge, clamp, repeat, mirrored_repeat)
+
+struct Sampler {
+  bool normalized = false;
+  Addressing addressing = Addressing::clamp_to_edge;
+  bool linear = false;
+  CLSTUDY_FIELDS(normalized, addressing, linear)
+};
+
+CLSTUDY_ENUM(ArgumentKind, data, value, local, sampler)
+
+struct Argument {
+  ArgumentKind kind = ArgumentKind::value;
+  std::string data;
+  // value: one for all lanes, or one for each lane of each member. local: the size in bytes.
+  std::vector<Formula> values;
+  std::optional<ElementType> type;  // given by the user; otherwise the kernel's signature tells
+  std::optional<Sampler> sampler;
+  Place place;
+  CLSTUDY_SPARSE_FIELDS(kind, data, values, type, sampler, place)
+};
+
+struct Launch {
+  std::size_t program = 0;  // in Variant::programs
+  std::string kernel;
+  std::vector<Argument> args;
+  std::vector<Formula> global;
+  std::vector<Formula> local;
+  std::vector<Formula> offset;
+  CLSTUDY_SPARSE_FIELDS(program, kernel, args, global, local, offset)
+};
+
+CLSTUDY_ENUM(StepKind, launch, repeat, swap, together)
+
+struct Step {
+  StepKind kind = StepKind::launch;
+  std::optional<Launch> launch;
+  std::optional<Formula> count;  // repeat: how often; with `until_clear`, at most how often
+  std::string index;             // repeat: the name of the pass's number, from 0
+  // repeat: data whose first element is zeroed before each pass. The loop ends after a pass that
+  // leaves it zero.
+  std::string until_clear;
+  std::vector<std::string> swap;  // two data names
+  std::vector<Step> steps;        // repeat: the body. together: launches, a queue for each
+  Place place;
+  CLSTUDY_SPARSE_FIELDS(kind, launch, count, index, until_clear, swap, steps, place)
+};
+
+// What one run does, for rates.
+struct Work {
+  std::optional<double> bytes;
+  std::optional<double> flops;
+  std::optional<double> items;
+  std::string unit;  // what an item is: "frame", "operation"
+  CLSTUDY_SPARSE_FIELDS(bytes, flops, items, unit)
+};
+
+// A list of statuses or verdicts is met by any of them.
+struct Expectation {
+  std::vector<Status> status;
+  std::vector<Verdict> verdict;
+  std::vector<std::string> findings;
+  std::vector<std::string> no_findings;
+  Place place;
+  CLSTUDY_SPARSE_FIELDS(status, verdict, findings, no_findings, place)
+};
+
+struct Variant {
+  std::string name;    // of a family's member: "tiled[group=64]"
+  std::string family;  // "tiled", when the variant's own parameters have several values
+  Params params;       // the variant's own
+  std::string description;
+  std::string flawed;            // why it is timed for show and earns no verdict
+  Style style = Style::ndrange;  // swi when every launch has one work-item, unless the user says
+  std::vector<Program> programs;
+  std::vector<Step> steps;
+  Sync sync = Sync::batch;
+  Work work;              // the experiment's, unless the variant has its own
+  Tolerance tolerance;    // over the data's
+  std::string reference;  // its own reference: a name in Case::variants or Case::references
+  Expectation expect;
+  std::string fpga_report;  // a vendor's compile report, file or folder
+  Place place;
+  CLSTUDY_SPARSE_FIELDS(name, family, params, description, flawed, style, programs, steps, sync,
+                        work, tolerance, reference, expect, fpga_report, place)
+};
+
+// Every launch step, once, in the order written.
+std::vector<const Step*> launch_steps(const Variant& variant);
+
+}  // namespace clstudy

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/case.hpp"
+
+namespace clstudy::plan {
+
+// What the command line or a batch changes in an experiment.
+struct Overrides {
+  // NAME=VALUE, where VALUE is anything that `params` takes: an expression, a list or a range.
+  // A later one replaces an earlier.
+  std::vector<std::string> settings;
+  std::optional<std::uint64_t> seed;
+  std::optional<double> window;
+  std::optional<int> processes;
+  // Globs over names and families. The baseline stays, and so do references, untimed.
+  std::vector<std::string> variants;
+};
+
+struct Planned {
+  std::vector<Case> cases;
+  // Names in `Overrides::settings` that this experiment lacks. That is an error only when no
+  // experiment of the run has the name.
+  std::vector<std::string> unused_settings;
+};
+
+// Reads an experiment and resolves every case. It checks all that needs no device, data files and
+// every launch's expressions included, and throws InputError at the first fault.
+Planned plan_experiment(const std::string& path, const Overrides& overrides = {});
+
+// "3s", "3 s", "3000ms", "2min", in seconds. `what` names it in the error: "--window".
+double parse_duration(const std::string& text, const std::string& what, const Place& place = {});
+
+// "2%" or "0.02", as a fraction.
+double parse_share(const std::string& text, const std::string& what, const Place& place = {});
+
+}  // namespace clstudy::plan

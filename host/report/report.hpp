@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "model/results.hpp"
+
+namespace clstudy::report {
+
+CLSTUDY_ENUM(Format, md, html, csv)
+
+// Writes report.md and its plots, report.html or report.csv into `folder`, and returns the
+// report's path. The same results always give the same bytes.
+std::string write_report(const Results& results, const std::string& folder, Format format);
+
+// A finished case for the terminal: a heading, a table, failures and findings, then the sentence.
+std::string terminal_summary(const CaseResult& result, bool colour);
+
+// "ndrange is 3.2× faster than swi (3.1–3.3×)"
+std::string verdict_sentence(const Comparison& comparison, double margin);
+
+}  // namespace clstudy::report
