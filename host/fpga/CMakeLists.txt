@@ -1,0 +1,1 @@
+clstudy_module(fpga clstudy_base clstudy_model)

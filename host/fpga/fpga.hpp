@@ -1,0 +1,15 @@
+#pragma once
+
+// What a study can say about FPGAs without running on one.
+
+#include "model/results.hpp"
+
+namespace clstudy::fpga {
+
+// The shell commands that compile `program` for a device without a compiler, and leave
+// `output_stem` with `.aocx` or `.xclbin` appended: Intel's, AMD's, or both when the device's
+// vendor is neither. Empty for a program without source.
+std::vector<std::string> compile_commands(const Program& program, const std::string& output_stem,
+                                          const DeviceInfo& device);
+
+}  // namespace clstudy::fpga
