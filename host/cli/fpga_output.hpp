@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "model/fpga.hpp"
+
+namespace clstudy::cli {
+
+// For people. It ends with a newline.
+std::string fpga_text(const FpgaFigures& figures);
+
+// For scripts: one object, in which what is not known is null. It ends with a newline.
+std::string fpga_json(const FpgaFigures& figures);
+
+}  // namespace clstudy::cli
