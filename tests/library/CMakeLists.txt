@@ -1,0 +1,1 @@
+clstudy_tests(library nlohmann_json::nlohmann_json)
