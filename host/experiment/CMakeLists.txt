@@ -1,0 +1,1 @@
+clstudy_module(experiment clstudy_base yaml-cpp::yaml-cpp)
