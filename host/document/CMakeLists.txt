@@ -1,0 +1,1 @@
+clstudy_module(document clstudy_base)

@@ -1,0 +1,140 @@
+#include "report/case_view.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "report/numbers.hpp"
+#include "report/wording.hpp"
+
+namespace clstudy::report {
+namespace {
+
+Verdict verdict_within(const std::vector<double>& interval, double margin) {
+  const double limit = 1 + margin;
+  if (interval[0] > limit) return Verdict::slower;
+  if (interval[1] < 1 / limit) return Verdict::faster;
+  const bool inside = interval[0] >= 1 / limit && interval[1] <= limit;
+  return inside ? Verdict::equivalent : Verdict::inconclusive;
+}
+
+}  // namespace
+
+bool Row::is_right() const {
+  return result->status == Status::measured || result->status == Status::verified;
+}
+
+bool Row::is_contender() const { return result->status == Status::measured && !is_flawed(); }
+
+std::optional<double> Row::seconds() const {
+  return is_contender() || is_flawed() ? if_usable(result->seconds) : std::nullopt;
+}
+
+const Work& Row::work() const {
+  static const Work unknown;
+  return plan != nullptr ? plan->work : unknown;
+}
+
+std::optional<double> Row::rate(std::optional<double> amount) const {
+  return if_usable(amount) && seconds() ? if_usable(*amount / *seconds()) : std::nullopt;
+}
+
+CaseView::CaseView(const CaseResult& result, const std::vector<std::string>& swept)
+    : result_(&result) {
+  std::vector<std::string> settings;
+  for (const std::string& name : swept) {
+    if (const Value* value = result.params.find(name)) {
+      settings.push_back(name + " = " + format_value(*value));
+    }
+  }
+  label_ = join(settings, ", ");
+
+  for (const VariantResult& variant : result.variants) {
+    row_of_.emplace(variant.name, rows_.size());
+    rows_.push_back({&variant});
+  }
+  for (const Variant& variant : result.plan.variants) {
+    if (row_of_.contains(variant.name)) rows_[row_of_[variant.name]].plan = &variant;
+  }
+  baseline_ = result.comparisons.empty() ? result.plan.baseline : result.comparisons[0].baseline;
+  for (const Comparison& comparison : result.comparisons) {
+    if (comparison.baseline == baseline_ && is_between_contenders(comparison)) {
+      rows_[row_of_[comparison.variant]].comparison = &comparison;
+    }
+  }
+}
+
+const Row* CaseView::find(const std::string& name) const {
+  const auto found = row_of_.find(name);
+  return found == row_of_.end() ? nullptr : &rows_[found->second];
+}
+
+bool CaseView::has_real_times() const {
+  return !result_->device.emulated &&
+         std::ranges::any_of(rows_, [](const Row& row) { return row.seconds().has_value(); });
+}
+
+bool CaseView::is_between_contenders(const Comparison& comparison) const {
+  const Row* variant = find(comparison.variant);
+  const Row* baseline = find(comparison.baseline);
+  return variant != nullptr && baseline != nullptr && variant->is_contender() &&
+         baseline->is_contender() && is_usable(comparison.ratio);
+}
+
+const Comparison* CaseView::headline() const {
+  if (result_->device.emulated) return nullptr;
+  if (result_->headline && is_between_contenders(*result_->headline)) return &*result_->headline;
+  const Comparison* fastest = nullptr;
+  for (const Row& row : rows_) {
+    if (row.comparison == nullptr) continue;
+    if (fastest == nullptr || row.comparison->ratio < fastest->ratio) fastest = row.comparison;
+  }
+  return fastest;
+}
+
+const Comparison* CaseView::plain_pair() const {
+  const Comparison* best = headline();
+  const Row* base = baseline();
+  if (best == nullptr || !compares_styles(*best) || baseline_ != result_->plan.baseline ||
+      base == nullptr || base->plan == nullptr) {
+    return nullptr;
+  }
+  // A family's first member is the end of a sweep, and nobody's plain form.
+  const auto partner = std::ranges::find_if(rows_, [&](const Row& row) {
+    return row.plan != nullptr && row.plan->style != base->plan->style && !row.is_flawed() &&
+           row.plan->family.empty();
+  });
+  if (partner == rows_.end()) return nullptr;
+  const bool same =
+      std::minmax(best->variant, best->baseline) == std::minmax(partner->name(), baseline_);
+  return same ? nullptr : partner->comparison;
+}
+
+bool CaseView::compares_styles(const Comparison& comparison) const {
+  const Row* variant = find(comparison.variant);
+  const Row* baseline = find(comparison.baseline);
+  return variant != nullptr && baseline != nullptr && variant->plan != nullptr &&
+         baseline->plan != nullptr && variant->plan->style != baseline->plan->style;
+}
+
+std::optional<Comparison> CaseView::per_item(const Comparison& comparison) const {
+  if (!is_between_contenders(comparison)) return std::nullopt;
+  const Work& work = find(comparison.variant)->work();
+  const Work& base = find(comparison.baseline)->work();
+  if (!if_usable(work.items) || !if_usable(base.items) || work.items == base.items ||
+      item_name(work) != item_name(base)) {
+    return std::nullopt;
+  }
+  const double scale = *base.items / *work.items;
+  Comparison scaled = comparison;
+  scaled.ratio *= scale;
+  scaled.total_ratio *= scale;
+  for (double& end : scaled.interval) end *= scale;
+  scaled.settling_window.reset();
+  const bool decidable = has_interval(scaled) && scaled.note.empty();
+  scaled.verdict = decidable ? verdict_within(scaled.interval, margin()) : Verdict::inconclusive;
+  return scaled;
+}
+
+std::string item_name(const Work& work) { return work.unit.empty() ? "item" : work.unit; }
+
+}  // namespace clstudy::report
