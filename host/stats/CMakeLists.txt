@@ -1,0 +1,1 @@
+clstudy_module(stats boost_headers)
