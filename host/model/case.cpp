@@ -12,6 +12,15 @@ void collect_launches(const std::vector<Step>& steps, std::vector<const Step*>& 
   }
 }
 
+void collect_data_names(const std::vector<Step>& steps, std::vector<std::string>& found) {
+  for (const Step& step : steps) {
+    for (const std::string& name : own_data_names(step)) {
+      if (std::ranges::find(found, name) == found.end()) found.push_back(name);
+    }
+    collect_data_names(step.steps, found);
+  }
+}
+
 template <class T>
 const T* find_named(const std::vector<T>& items, std::string_view name) {
   const auto found = std::ranges::find(items, name, &T::name);
@@ -30,6 +39,28 @@ std::vector<const Step*> launch_steps(const Variant& variant) {
   std::vector<const Step*> found;
   collect_launches(variant.steps, found);
   return found;
+}
+
+std::vector<std::string> own_data_names(const Step& step) {
+  if (!step.until_clear.empty()) return {step.until_clear};
+  if (!step.launch) return step.swap;
+  std::vector<std::string> names;
+  for (const Argument& argument : step.launch->args) {
+    if (argument.kind == ArgumentKind::data) names.push_back(argument.data);
+  }
+  return names;
+}
+
+std::vector<std::string> data_names(const Variant& variant) {
+  std::vector<std::string> found;
+  collect_data_names(variant.steps, found);
+  return found;
+}
+
+const Data* expected_form(const Case& plan, std::string_view identity) {
+  const auto found = std::ranges::find_if(
+      plan.data, [&](const Data& data) { return data.expected && data.identity() == identity; });
+  return found == plan.data.end() ? nullptr : &*found;
 }
 
 const Data* Case::find_data(std::string_view name) const { return find_named(data, name); }

@@ -15,7 +15,8 @@ struct Measure {
   Cache cache = Cache::warm;
   bool transfers = false;  // with the wall clock: upload inputs and download outputs in each run
   int processes = 6;
-  CLSTUDY_FIELDS(window, margin, timeout, clock, cache, transfers, processes)
+  double extend = 0;  // seconds for each variant, up to which an inconclusive case goes on
+  CLSTUDY_FIELDS(window, margin, timeout, clock, cache, transfers, processes, extend)
 };
 
 // One combination of an experiment's parameters, with everything resolved that needs no device.
@@ -45,5 +46,8 @@ struct Case {
   // The swept parameters, "n=65536"; empty when nothing is swept.
   std::string label() const;
 };
+
+// The form of the data `identity` that has `expected` values; null when none has.
+const Data* expected_form(const Case& plan, std::string_view identity);
 
 }  // namespace clstudy

@@ -50,6 +50,8 @@ struct Sampler {
   Addressing addressing = Addressing::clamp_to_edge;
   bool linear = false;
   CLSTUDY_FIELDS(normalized, addressing, linear)
+
+  bool operator==(const Sampler&) const = default;
 };
 
 CLSTUDY_ENUM(ArgumentKind, data, value, local, sampler)
@@ -132,5 +134,11 @@ struct Variant {
 
 // Every launch step, once, in the order written.
 std::vector<const Step*> launch_steps(const Variant& variant);
+
+// The data that the step itself names, in order: its arguments, its swapped pair or its flag.
+std::vector<std::string> own_data_names(const Step& step);
+
+// All the data that the variant touches, each once.
+std::vector<std::string> data_names(const Variant& variant);
 
 }  // namespace clstudy
