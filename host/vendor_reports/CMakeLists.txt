@@ -1,0 +1,1 @@
+clstudy_module(vendor_reports clstudy_base clstudy_model boost_headers nlohmann_json::nlohmann_json)
