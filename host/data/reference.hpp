@@ -1,12 +1,17 @@
 #pragma once
 
+#include <memory>
+
 #include "data/contents.hpp"
 #include "model/output_check.hpp"
 
 namespace clstudy::data {
 
+struct Summary;
+
 // An output's right contents. They are kept in files that start with `stem`, so that a later
-// process can check against them and memory does not grow with the data.
+// process can check against them and memory does not grow with the data. Trouble with these
+// files, such as a full disk, is a std::system_error.
 class Reference {
  public:
   // From `expected` values, or from a reference kernel's run with Poison::first.
@@ -25,6 +30,16 @@ class Reference {
   // the run, so that elements left alone are counted as unwritten; otherwise it is empty.
   OutputCheck check(const Reader& output, Poison poison, const Reader& initial,
                     const Tolerance& tolerance) const;
+
+ private:
+  Reference(Data data, std::string stem);
+  static Reference record(const Data& data, const Reader& values, const std::string& stem,
+                          bool poisoned);
+  void keep(Summary summary);
+
+  Data data_;
+  std::string stem_;
+  std::shared_ptr<const Summary> summary_;
 };
 
 }  // namespace clstudy::data
