@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "batch/batch.hpp"
 #include "store/results_folder.hpp"
 
 namespace clstudy::slurm {
@@ -11,9 +12,10 @@ struct Submission {
   // The command line from "run" on, without --slurm, --sbatch, --shards, --shard and --out.
   std::vector<std::string> run_words;
   std::string out;
-  int shards = 1;
+  int shards = 0;  // 0: one for each case, up to eight
   std::vector<std::string> sbatch_options;
   store::Existing existing = store::Existing::refuse;
+  std::vector<batch::Entry> entries;  // of the whole request
 };
 
 // Runs the shards as a job array, waits, merges them into `out` and writes the report. It takes

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "base/descriptor.hpp"
 #include "model/device_info.hpp"
+#include "store/lock_file.hpp"
 
 namespace clstudy::store {
 
@@ -19,7 +19,7 @@ class DeviceTurn {
   bool held() const { return held_; }
 
  private:
-  Descriptor lock_;
+  LockFile lock_;
   bool held_ = false;
 };
 
