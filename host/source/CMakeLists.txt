@@ -1,0 +1,1 @@
+clstudy_module(source clstudy_base clstudy_model clstudy_expression)

@@ -1,0 +1,37 @@
+#pragma once
+
+// OpenCL C as text. Nothing here is a compiler: it reads what it can, and leaves errors to one.
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clstudy::source {
+
+// Comments become spaces, so that everything else keeps its line and column.
+std::string without_comments(std::string_view text);
+
+struct Token {
+  std::string text;
+  int line = 0;
+  bool starts_line = false;  // a backslash joins two lines into one
+  bool after_space = false;
+
+  bool is_name() const;
+};
+
+// Names, numbers, strings and operators, without comments.
+std::vector<Token> tokenize(std::string_view text);
+
+// The tokens as text, spaced as they were written.
+std::string spell(std::span<const Token> tokens);
+
+// The index of the bracket that closes the one at `open`; `tokens.size()` if none does.
+std::size_t closing(std::span<const Token> tokens, std::size_t open);
+
+// The parts between the separators that stand outside all brackets.
+std::vector<std::span<const Token>> split_at(std::span<const Token> tokens,
+                                             std::string_view separator);
+
+}  // namespace clstudy::source
