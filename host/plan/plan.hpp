@@ -25,6 +25,9 @@ struct Planned {
   // Names in `Overrides::settings` that this experiment lacks. That is an error only when no
   // experiment of the run has the name.
   std::vector<std::string> unused_settings;
+  // Likewise, the globs in `Overrides::variants` that match none of its variants. When none
+  // matches, there are no cases.
+  std::vector<std::string> unused_variants;
 };
 
 // Reads an experiment and resolves every case. It checks all that needs no device, data files and

@@ -1,0 +1,2 @@
+clstudy_module(plan clstudy_base clstudy_model clstudy_data clstudy_experiment clstudy_expression
+  clstudy_source)

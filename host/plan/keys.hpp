@@ -1,0 +1,33 @@
+#pragma once
+
+// The keys that each kind of map in an experiment file may hold.
+
+#include <string>
+#include <vector>
+
+namespace clstudy::plan {
+
+enum class Section {
+  experiment,
+  range,
+  words,
+  data,
+  fill,
+  tolerance,
+  verify,
+  variant,
+  reference,
+  launch,
+  repeat,
+  swap,
+  together,
+  argument,
+  sampler,
+  expect,
+  work,
+  measure,
+};
+
+const std::vector<std::string>& keys_of(Section section);
+
+}  // namespace clstudy::plan
