@@ -160,13 +160,19 @@ class HlsLogReader {
   std::string violation_;
 };
 
+// vivado_hls and vitis_hls sign off. Their successors end with the total time.
+bool log_is_finished(std::string_view text) {
+  const auto has_whole_line = [&](std::string_view mark) {
+    return contains(text_after(text, mark), "\n");
+  };
+  if (contains(text, "Vivado(TM) HLS") || contains(text, "/vitis_hls'")) {
+    return text_between(text, "_hls at ", "\n").ends_with("...") ||
+           has_whole_line(" 60-791] Total");
+  }
+  return has_whole_line("[HLS 200-112]");
+}
+
 void require_finished_log(const ReportText& file) {
-  // Vivado HLS always signs off. Recent versions of Vitis end with their total time.
-  const std::string farewell = text_between(text_after(file.text, "Exiting vi"), "_hls at ", "\n");
-  const bool finished =
-      farewell.ends_with("...") ||
-      (!contains(file.text, "Vivado(TM) HLS") && !contains(file.text, "Exiting vi") &&
-       contains(text_after(file.text, "[HLS 200-112]"), "\n"));
   if (const std::size_t error = file.text.find("\nERROR: ");
       error != std::string::npos &&
       !contains(std::string_view(file.text).substr(0, error), "Generating Verilog RTL")) {
@@ -174,7 +180,7 @@ void require_finished_log(const ReportText& file) {
         {file.path, file.line_at(error + 1)},
         "the compile failed here, so its figures are incomplete; fix that and compile again");
   }
-  if (!finished) throw file.cut_short("the compiler's closing message");
+  if (!log_is_finished(file.text)) throw file.cut_short("the compiler's closing message");
 }
 
 }  // namespace

@@ -70,6 +70,24 @@ void explain_dependence(const Node& remark, const std::string& file, const Intel
   add_dependence_lines(remark, file, loop);
 }
 
+// Without mav.json, the slowest step on the path tells the memories apart.
+bool waits_for_global_memory(const Node& path) {
+  constexpr double slower_than_on_chip = 30;
+  const std::string slowest = text_of(first_element(path, "details"), "text");
+  return (contains(slowest, " Load Operation") || contains(slowest, " Store Operation")) &&
+         leading_number(slowest).value_or(0) >= slower_than_on_chip;
+}
+
+void add_critical_path(const Node& path, const std::string& file, FpgaLoop& loop) {
+  if (loop.limit == LoopLimit::operator_latency) {
+    loop.cause += ": " + without_link_marks(first_element(path, "details"));
+    add_dependence_lines(path, file, loop);
+  } else if (loop.limit == LoopLimit::unknown && waits_for_global_memory(path)) {
+    loop.limit = LoopLimit::global_memory;
+    loop.cause = "a dependence through global memory";
+  }
+}
+
 }  // namespace
 
 void explain_intel_loop(const Node& row, const IntelBlocks& blocks, FpgaLoop& loop) {
@@ -79,10 +97,12 @@ void explain_intel_loop(const Node& row, const IntelBlocks& blocks, FpgaLoop& lo
   loop.serialised = serial != nullptr;
   if (slow != nullptr && loop.ii.value_or(0) > 1) {
     explain_dependence(*slow, file, blocks, loop);
-    const Node* path = find_remark(row, "critical path");
-    if (path != nullptr && loop.limit == LoopLimit::operator_latency) {
-      loop.cause += ": " + without_link_marks(first_element(*path, "details"));
-      add_dependence_lines(*path, file, loop);
+    for (const Node& remark : elements(row, "details")) {
+      const std::string text = text_of(remark, "text");
+      if (contains(text, "smaller II")) add_dependence_lines(remark, file, loop);
+      if (contains(text, "critical path") || contains(text, "feedback path")) {
+        add_critical_path(remark, file, loop);
+      }
     }
   } else if (serial != nullptr) {
     explain_dependence(*serial, file, blocks, loop);

@@ -103,7 +103,8 @@ void add_intel_notes(const IntelDocuments& documents, const QuartusFit& fit, Fpg
                               ? "The report has no summary file, so the kernels' areas are unknown."
                               : "A kernel's area is the compiler's estimate; logic is in ALUTs.");
   if (!fit.clock_mhz)
-    add_note(figures.notes, "The report has no Quartus fit, so the achieved clock is unknown.");
+    add_note(figures.notes,
+             "No achieved clock was found; only a full compile, through Quartus, gives one.");
   add_note(figures.notes, fitted_area_note(fit.area));
   if (documents.loops.is_null()) {
     add_note(
