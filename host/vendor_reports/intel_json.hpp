@@ -10,6 +10,7 @@ using Node = nlohmann::json;
 
 // The files of one report, each in the nested form of aoc's .json files. One that is absent is
 // null.
+// NOLINTNEXTLINE(bugprone-exception-escape): making a null Node cannot throw.
 struct IntelDocuments {
   Node summary;
   Node loops;
