@@ -37,8 +37,10 @@ struct Case {
   Measure measure;
   std::string board;  // the profile for FPGA estimates; empty for the default
   std::uint64_t seed = 1;
+  std::uint64_t position =
+      0;  // among all the cases of a run, so that merging can restore the order
   CLSTUDY_SPARSE_FIELDS(experiment, question, description, file, params, swept, deep, data,
-                        variants, references, baseline, reference, measure, board, seed)
+                        variants, references, baseline, reference, measure, board, seed, position)
 
   // Null when there is none. `find_variant` searches the references too.
   const Data* find_data(std::string_view name) const;

@@ -135,8 +135,9 @@ struct CaseResult {
 struct Results {
   int format = results_format;
   bool complete = true;  // false while cases of the run are missing
+  std::string shard;     // "I/N" when these are one shard's cases
   std::vector<CaseResult> cases;
-  CLSTUDY_FIELDS(format, complete, cases)
+  CLSTUDY_FIELDS(format, complete, shard, cases)
 };
 
 }  // namespace clstudy
