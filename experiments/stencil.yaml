@@ -36,11 +36,11 @@ variants:
     global: ["round_up(width, 32)", "round_up(height, 8)"]
     local: [32, 8]
   ndrange-registers:
-    description: Each work-item keeps 4 by 4 cells in registers. Suits a GPU.
+    description: Each work-item keeps 4 by 2 cells in registers. Suits a GPU.
     source: ../kernels/ndrange/stencil_registers.cl
     args: [next, grid, width, height]
-    global: ["round_up(ceil_div(width, 4), 128)", "ceil_div(height, 4)"]
-    local: [128, 1]
+    global: ["round_up(ceil_div(width, 4), 64)", "round_up(ceil_div(height, 2), 4)"]
+    local: [64, 4]
   ndrange-rows:
     description: Each work-item sweeps whole rows with vectors. Suits a CPU.
     style: ndrange

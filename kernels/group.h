@@ -3,12 +3,14 @@
 #ifndef KERNELS_GROUP_H
 #define KERNELS_GROUP_H
 
+#include "hints.h"
+
 #ifndef GROUP
 #define GROUP 256
 #endif
 
 // The sum of every work-item's value, by a tree. `shared` has GROUP elements.
-float sum_group(float value, local float* shared) {
+INLINE float sum_group(float value, local float* shared) {
   const uint item = get_local_id(0);
   shared[item] = value;
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -21,7 +23,7 @@ float sum_group(float value, local float* shared) {
 
 // The sum of the values up to and including the caller's, by doubling steps (Hillis and Steele).
 // `shared` has GROUP elements, and ends up with every work-item's result.
-uint scan_group(uint value, local uint* shared) {
+INLINE uint scan_group(uint value, local uint* shared) {
   const uint item = get_local_id(0);
   shared[item] = value;
   barrier(CLK_LOCAL_MEM_FENCE);

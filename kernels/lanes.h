@@ -3,8 +3,10 @@
 #ifndef KERNELS_LANES_H
 #define KERNELS_LANES_H
 
+#include "hints.h"
+
 // row[first] to row[first + 15]. Lanes outside 0 to count - 1 are zero, and are not read.
-float16 load_lanes(global const float* row, int first, int count) {
+INLINE float16 load_lanes(global const float* row, int first, int count) {
   if (first >= 0 && first + 16 <= count) return vload16(0, row + first);
   float lanes[16];
 #pragma unroll
@@ -15,7 +17,7 @@ float16 load_lanes(global const float* row, int first, int count) {
 }
 
 // Writes row[first] to row[first + 15], as far as row[count - 1].
-void store_lanes(float16 value, global float* row, int first, int count) {
+INLINE void store_lanes(float16 value, global float* row, int first, int count) {
   if (first + 16 <= count) {
     vstore16(value, 0, row + first);
     return;
@@ -29,7 +31,7 @@ void store_lanes(float16 value, global float* row, int first, int count) {
 }
 
 // Four levels of adders, not a chain of fifteen.
-float sum_lanes(float16 lanes) {
+INLINE float sum_lanes(float16 lanes) {
   const float8 eight = lanes.lo + lanes.hi;
   const float4 four = eight.lo + eight.hi;
   const float2 two = four.lo + four.hi;
@@ -37,7 +39,7 @@ float sum_lanes(float16 lanes) {
 }
 
 // Lane i of the result is the sum of lanes 0 to i.
-uint16 scan_lanes(uint16 lanes) {
+INLINE uint16 scan_lanes(uint16 lanes) {
   lanes += (uint16)(0u, lanes.s012, lanes.s3456, lanes.s789abcde);
   lanes += (uint16)((uint2)(0u), lanes.s01, lanes.s2345, lanes.s6789abcd);
   lanes += (uint16)((uint4)(0u), lanes.s0123, lanes.s456789ab);

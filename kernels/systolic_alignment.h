@@ -5,18 +5,19 @@
 
 #include "alignment.h"
 #include "fpga.h"
+#include "hints.h"
 
 #define ELEMENTS (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 
 // Each element hands its value to the next, and the first takes `entering`.
-int16 pass_down(int entering, int16 values) {
+INLINE int16 pass_down(int entering, int16 values) {
   return (int16)(entering, values.s012, values.s3456, values.s789abcde);
 }
 
 // Advances `scores`, over `columns` columns, from row `top` of the table to row top + 16, or to row
 // m if that is sooner. `edge` is the column to the left of those rows, and `corner` the score above
 // it. Returns their last column.
-int16 sweep_rows(global int* restrict scores, global const uchar* restrict query,
+INLINE int16 sweep_rows(global int* restrict scores, global const uchar* restrict query,
                  global const uchar* restrict target, int top, int m, int columns, int16 edge,
                  int corner) {
   int own[16];

@@ -5,10 +5,13 @@
 // Macros:   TAPS, the filter's length.
 // Partner:  fir_filter.cl leaves vectorising to the compiler, and tests for the start at each tap.
 
+#include "../hints.h"
+
 #ifndef TAPS
 #define TAPS 32
 #endif
 
+OWN_VECTORS
 kernel void fir_filter_vectors(global float* restrict filtered,
                                global const float* restrict samples,
                                global const float* restrict taps, uint n) {

@@ -17,6 +17,7 @@
 #endif
 
 __attribute__((reqd_work_group_size(1, 1, 1)))
+OWN_VECTORS
 kernel void matrix_multiply_panels(global float* restrict c, global const float* restrict a,
                                    global const float* restrict b, int m, int n, int k,
                                    int panel_rows) {

@@ -25,7 +25,6 @@ kernel void matrix_multiply_tiled(global float* restrict c, global const float* 
     a_tile[y][x] = row < m && depth + x < k ? a[row * k + depth + x] : 0.0f;
     b_tile[y][x] = depth + y < k && column < n ? b[(depth + y) * n + column] : 0.0f;
     barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
     for (int i = 0; i < TILE; ++i) total += a_tile[y][i] * b_tile[i][x];
     barrier(CLK_LOCAL_MEM_FENCE);
   }

@@ -11,7 +11,7 @@
 #include "../group.h"
 #include "../lanes.h"
 
-uint16 load_word(global const uint* values, uint word, uint n) {
+INLINE uint16 load_word(global const uint* values, uint word, uint n) {
   if (word < n / 16) return ((global const uint16*)values)[word];
   uint lanes[16];
 #pragma unroll
@@ -22,6 +22,7 @@ uint16 load_word(global const uint* values, uint word, uint n) {
 }
 
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+OWN_VECTORS
 kernel void total_blocks(global uint* restrict totals, global const uint* restrict values, uint n) {
   local uint shared[GROUP];
   const uint sum = scan_group(scan_lanes(load_word(values, get_global_id(0), n)).sf, shared);
@@ -29,6 +30,7 @@ kernel void total_blocks(global uint* restrict totals, global const uint* restri
 }
 
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+OWN_VECTORS
 kernel void scan_blocks(global uint* restrict sums, global const uint* restrict totals,
                         global const uint* restrict values, uint n) {
   local uint earlier[GROUP];

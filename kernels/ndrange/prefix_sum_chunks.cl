@@ -9,6 +9,7 @@
 #include "../lanes.h"
 
 __attribute__((reqd_work_group_size(1, 1, 1)))
+OWN_VECTORS
 kernel void total_chunks(global uint* restrict totals, global const uint* restrict values, uint n,
                          uint chunk) {
   uint i = get_global_id(0) * chunk;
@@ -21,6 +22,7 @@ kernel void total_chunks(global uint* restrict totals, global const uint* restri
 }
 
 __attribute__((reqd_work_group_size(1, 1, 1)))
+OWN_VECTORS
 kernel void scan_chunks(global uint* restrict sums, global const uint* restrict totals,
                         global const uint* restrict values, uint n, uint chunk) {
   uint total = 0;

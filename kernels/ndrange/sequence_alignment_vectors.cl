@@ -11,6 +11,7 @@
 #include "../systolic_alignment.h"
 
 __attribute__((reqd_work_group_size(1, 1, 1)))
+OWN_VECTORS
 kernel void sequence_alignment_vectors(global int* restrict scores, global int* restrict edges,
                                        global const uchar* restrict query,
                                        global const uchar* restrict target, int m, int n, int wave,

@@ -10,9 +10,10 @@
 #include "../stencil.h"
 
 #ifndef ROWS
-#define ROWS 4
+#define ROWS 2
 #endif
 
+OWN_VECTORS
 kernel void stencil_registers(global float* restrict next, global const float* restrict grid,
                               int width, int height) {
   const int left = 4 * get_global_id(0);

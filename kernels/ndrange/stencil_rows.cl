@@ -2,6 +2,7 @@
 //
 // Layout:   `height` rows of `width` floats in each grid. Cells outside it are zero.
 // Requires: ceil(height / rows) work-items; grids that do not overlap. Any size.
+// Macros:   AHEAD, how many cells early a line is prefetched.
 // Partner:  stencil.cl tests for the border at every cell; here a core reads long runs, finds the
 //           two rows above in its cache, and writes past the cache.
 
@@ -9,7 +10,12 @@
 #include "../lanes.h"
 #include "../stencil.h"
 
+#ifndef AHEAD
+#define AHEAD 2048
+#endif
+
 __attribute__((reqd_work_group_size(1, 1, 1)))
+OWN_VECTORS
 kernel void stencil_rows(global float* restrict next, global const float* restrict grid, int width,
                          int height, int rows) {
   const int top = get_global_id(0) * rows;
@@ -21,6 +27,7 @@ kernel void stencil_rows(global float* restrict next, global const float* restri
     int x = 0;
     for (; x < lead; ++x) next[y * width + x] = diffuse_at(grid, x, y, width, height);
     for (; x + 16 <= width; x += 16) {
+      PREFETCH(grid + min((y + 1) * width + x + AHEAD, width * height - 1));
       const float16 north = y > 0 ? vload16(0, row - width + x) : zeros;
       const float16 south = y + 1 < height ? vload16(0, row + width + x) : zeros;
       const float16 cells = DIFFUSE(vload16(0, row + x), north, south,

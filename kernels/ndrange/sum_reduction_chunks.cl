@@ -2,32 +2,20 @@
 //
 // Layout:   n floats, and one sum for each work-item.
 // Requires: two launches: ceil(n / chunk) work-items, then one over the sums. Any n and chunk.
-// Macros:   STREAMS, the parts of a run that are read side by side.
-// Partner:  sum_reduction.cl shares a block among a group; here a core reads long runs into vector
-//           accumulators, with no barrier.
+// Partner:  sum_reduction.cl shares a block among a group; here a core reads a long run into a
+//           vector accumulator, with no barrier.
 
 #include "../lanes.h"
 
-#ifndef STREAMS
-#define STREAMS 4
-#endif
-
 __attribute__((reqd_work_group_size(1, 1, 1)))
+OWN_VECTORS
 kernel void sum_reduction_chunks(global float* restrict sums, global const float* restrict values,
                                  uint n, uint chunk) {
-  const uint start = get_global_id(0) * chunk;
-  const uint count = min(chunk, n - start);
-  const uint words = count / (16 * STREAMS);
-  global const float* run = values + start;
-
+  uint i = get_global_id(0) * chunk;
+  const uint end = min(i + chunk, n);
   float16 lanes = 0.0f;
-  for (uint word = 0; word < words; ++word) {
-    float16 across = vload16(word, run);
-#pragma unroll
-    for (uint stream = 1; stream < STREAMS; ++stream) across += vload16(stream * words + word, run);
-    lanes += across;
-  }
+  for (; i + 16 <= end; i += 16) lanes += vload16(0, values + i);
   float total = sum_lanes(lanes);
-  for (uint i = 16 * STREAMS * words; i < count; ++i) total += run[i];
+  for (; i < end; ++i) total += values[i];
   sums[get_global_id(0)] = total;
 }

@@ -14,6 +14,7 @@
 #define BLOCK (4 * LOADS * GROUP)
 
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+OWN_VECTORS
 kernel void sum_reduction_coalesced(global float* restrict sums,
                                     global const float* restrict values, uint n) {
   local float shared[GROUP];

@@ -1,0 +1,46 @@
+name: matrix-multiply-tuned
+question: How much faster than local tiles is a matrix product that is tuned for its device?
+description: >
+  c = a × b in single precision. The size suits a CPU; a large GPU needs --set n=4096 to reach its
+  peak. The reference is the plain NDRange kernel, which is too slow on a CPU to be timed. The
+  tolerance is absolute, and allows for sums of 4,096 products.
+params:
+  n: 1024
+  m: n
+  k: n
+  panel_rows: 256
+deep: {n: 20, m: 9, k: 20, panel_rows: 8}
+data:
+  a: {type: float, count: [k, m], init: {uniform: [-1, 1]}}
+  b: {type: float, count: [n, k], init: {uniform: [-1, 1]}}
+  c: {type: float, count: [n, m], role: output}
+variants:
+  ndrange-tiled:
+    description: A group shares tiles of 16 by 16 in local memory.
+    source: ../kernels/ndrange/matrix_multiply_tiled.cl
+    args: [c, a, b, m, n, k]
+    global: ["round_up(n, 16)", "round_up(m, 16)"]
+    local: [16, 16]
+  ndrange-registers:
+    description: Each work-item keeps 8 by 8 sums in registers, from double-buffered tiles. Suits a GPU.
+    source: ../kernels/ndrange/matrix_multiply_registers.cl
+    args: [c, a, b, m, n, k]
+    global: ["256 * ceil_div(n, 128)", "ceil_div(m, 128)"]
+    local: [256, 1]
+  ndrange-panels:
+    description: Each work-item packs 32 columns of b, and multiplies with vectors. Suits a CPU.
+    style: ndrange
+    source: ../kernels/ndrange/matrix_multiply_panels.cl
+    args: [c, a, b, m, n, k, panel_rows]
+    global: ["ceil_div(n, 32)", "ceil_div(m, panel_rows)"]
+    local: [1, 1]
+verify:
+  reference:
+    source: ../kernels/ndrange/matrix_multiply.cl
+    args: [c, a, b, m, n, k]
+    global: ["round_up(n, 16)", "round_up(m, 16)"]
+    local: [16, 16]
+  rtol: 0
+  atol: 1e-3
+work: {bytes: 4 * (m * k + k * n + m * n), flops: 2 * m * n * k}
+measure: {window: 1s}
