@@ -42,8 +42,9 @@ CLSTUDY_WIDE_LOOP void draw_floats(RealRange range, std::uint64_t seed, std::siz
   const std::byte* words = reinterpret_cast<const std::byte*>(draws.data()) + first % 2 * 4;
   for (std::size_t done = 0; done < total; done += batch) {
     const std::size_t count = std::min(batch, total - done);
-    for (std::size_t i = 0; i <= count / 2; ++i)
-      draws[i] = random_bits(seed, (first + done) / 2 + i);
+    const std::size_t start = (first + done) / 2;
+#pragma omp simd
+    for (std::size_t i = 0; i < count / 2 + 1; ++i) draws[i] = random_bits(seed, start + i);
 #pragma omp simd
     for (std::size_t i = 0; i < count; ++i) {
       auto value = static_cast<float>(middle + (load<std::int32_t>(words, i) + 0.5) * step);

@@ -1,0 +1,1 @@
+clstudy_tests(base nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+clstudy_tests(data clstudy_data PNG::PNG)
