@@ -1,1 +1,1 @@
-clstudy_tests(data clstudy_data PNG::PNG)
+clstudy_tests(data clstudy_data opencl_clhpp PNG::PNG)
