@@ -22,7 +22,7 @@ variants:
     global: ["round_up(n, 16)", "round_up(m, 16)"]
     local: [16, 16]
   ndrange-registers:
-    description: Each work-item keeps 8 by 8 sums in registers, from double-buffered tiles. Suits a GPU.
+    description: A work-item keeps 8 by 8 sums in registers; tiles are double-buffered. Suits a GPU.
     source: ../kernels/ndrange/matrix_multiply_registers.cl
     args: [c, a, b, m, n, k]
     global: ["256 * ceil_div(n, 128)", "ceil_div(m, 128)"]

@@ -1,8 +1,8 @@
 name: matrix-multiply
 question: Is a matrix product faster as a blocked loop or as a tiled NDRange?
 description: >
-  c = a × b in single precision, at a size that one work-item of a GPU can finish. Sums may cancel to
-  nothing, so the tolerance is absolute; a typical product is 2,500 times larger than it.
+  c = a × b in single precision, at a size that one work-item of a GPU can finish. Sums may cancel
+  to nothing, so the tolerance is absolute; a typical product is 2,500 times larger than it.
   matrix-multiply-tuned has the NDRange forms at a size that fills a device.
 params:
   n: 160
@@ -38,7 +38,7 @@ variants:
     global: ["round_up(n, 16)", "round_up(m, 16)"]
     local: [16, 16]
   ndrange-registers:
-    description: Each work-item keeps 8 by 8 sums in registers, from double-buffered tiles. Suits a GPU.
+    description: A work-item keeps 8 by 8 sums in registers; tiles are double-buffered. Suits a GPU.
     source: ../kernels/ndrange/matrix_multiply_registers.cl
     args: [c, a, b, m, n, k]
     global: ["256 * ceil_div(n, 128)", "ceil_div(m, 128)"]

@@ -1,9 +1,9 @@
 name: sequence-alignment
 question: Is a wavefront recurrence faster as one pipelined loop or as a launch for each wave?
 description: >
-  Global alignment of two DNA sequences fills a table in which each cell depends on three neighbours.
-  The target repeats the query with a shift and about one letter in five changed. The output is the
-  table's last row.
+  Global alignment of two DNA sequences fills a table in which each cell depends on three
+  neighbours. The target repeats the query with a shift and about one letter in five changed. The
+  output is the table's last row.
 params:
   n: 1536
   m: n
@@ -11,7 +11,7 @@ params:
 deep: {m: 37, n: 141, tile: 32}
 data:
   query:  {type: uchar, count: m, init: {expr: hash(i) % 4}}
-  target: {type: uchar, count: n, init: {expr: "(hash(i, 1) % 4 == 0 ? hash(i, 2) : hash(i + 7)) % 4"}}
+  target: {type: uchar, count: n, init: {expr: "hash(hash(i, 1) % 4 == 0 ? -1 - i : i + 7) % 4"}}
   waves:  {type: int, count: 3 * (m + 1), role: scratch}
   edges:  {type: int, count: "2 * round_up(m, 16)", role: scratch}
   scores: {type: int, count: n, role: output}

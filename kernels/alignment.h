@@ -11,7 +11,6 @@
 #define GAP 2
 
 // score(i, j) from its three neighbours, for scalars or vectors. `reward` is MATCH or MISMATCH.
-#define BEST_SCORE(diagonal, up, left, reward) \
-  max((diagonal) + (reward), max((up), (left)) - GAP)
+#define BEST_SCORE(diagonal, up, left, reward) max((diagonal) + (reward), max((up), (left)) - GAP)
 
 #endif

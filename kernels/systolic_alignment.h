@@ -17,9 +17,8 @@ INLINE int16 pass_down(int entering, int16 values) {
 // Advances `scores`, over `columns` columns, from row `top` of the table to row top + 16, or to row
 // m if that is sooner. `edge` is the column to the left of those rows, and `corner` the score above
 // it. Returns their last column.
-INLINE int16 sweep_rows(global int* restrict scores, global const uchar* restrict query,
-                 global const uchar* restrict target, int top, int m, int columns, int16 edge,
-                 int corner) {
+INLINE int16 sweep_rows(global int* scores, global const uchar* query, global const uchar* target,
+                        int top, int m, int columns, int16 edge, int corner) {
   int own[16];
 #pragma unroll
   for (int row = 0; row < 16; ++row) own[row] = query[min(top + row, m - 1)];

@@ -2,7 +2,7 @@
 //
 // Layout:   n floats in and out, and TAPS coefficients.
 // Requires: n work-items or more; buffers that do not overlap. Any n.
-// Macros:   TAPS, the filter's length.
+// Tunable:  TAPS, the filter's length.
 // Partner:  swi/fir_filter.cl keeps the last samples in a shift register; here each work-item reads
 //           its own from global memory, and leaves the sharing to the cache.
 

@@ -2,7 +2,7 @@
 //
 // Layout:   n floats in and out, and TAPS coefficients. Samples before the first are zero.
 // Requires: one group for each GROUP * OUTPUTS samples; buffers that do not overlap. Any n.
-// Macros:   TAPS, the filter's length. GROUP, the group's size. OUTPUTS for each work-item, which
+// Tunable:  TAPS, the filter's length. GROUP, the group's size. OUTPUTS for each work-item, which
 //           share their reads of the tile; an odd number keeps work-items in different banks.
 // Partner:  fir_filter.cl reads global memory for each tap; here a group reads its samples once.
 
@@ -18,9 +18,9 @@
 #define HISTORY (TAPS - 1)
 #define BLOCK (GROUP * OUTPUTS)
 
-__attribute__((reqd_work_group_size(GROUP, 1, 1)))
-kernel void fir_filter_tiled(global float* restrict filtered, global const float* restrict samples,
-                             global const float* restrict taps, uint n) {
+__attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void fir_filter_tiled(
+    global float* restrict filtered, global const float* restrict samples,
+    global const float* restrict taps, uint n) {
   local float tile[HISTORY + BLOCK];
   const uint start = get_group_id(0) * BLOCK;
   for (uint slot = get_local_id(0); slot < HISTORY + BLOCK; slot += GROUP) {

@@ -2,7 +2,7 @@
 //
 // Layout:   n floats in and out, and TAPS coefficients. Samples before the first are zero.
 // Requires: ceil(n / 16) work-items or more; buffers that do not overlap. Any n.
-// Macros:   TAPS, the filter's length.
+// Tunable:  TAPS, the filter's length.
 // Partner:  fir_filter.cl leaves vectorising to the compiler, and tests for the start at each tap.
 
 #include "../hints.h"

@@ -2,7 +2,7 @@
 //
 // Layout:   n bytes in, 256 counts out.
 // Requires: cleared counts; ceil(n / chunk) work-items. Any n and chunk.
-// Macros:   COPIES of the bins, which keep a run of equal values from waiting on one counter.
+// Tunable:  COPIES of the bins, which keep a run of equal values from waiting on one counter.
 // Partner:  histogram.cl makes an atomic for each value; here a core counts a long run with none.
 
 #define BINS 256
@@ -10,9 +10,8 @@
 #define COPIES 4
 #endif
 
-__attribute__((reqd_work_group_size(1, 1, 1)))
-kernel void histogram_chunks(global uint* restrict counts, global const uchar* restrict values,
-                             uint n, uint chunk) {
+__attribute__((reqd_work_group_size(1, 1, 1))) kernel void histogram_chunks(
+    global uint* restrict counts, global const uchar* restrict values, uint n, uint chunk) {
   uint bins[BINS][COPIES] = {{0}};
   global const uchar* next = values + get_global_id(0) * chunk;
   uint left = min(chunk, n - (uint)get_global_id(0) * chunk);

@@ -7,9 +7,8 @@
 
 #define BINS 256
 
-__attribute__((reqd_work_group_size(BINS, 1, 1)))
-kernel void histogram_local(global uint* restrict counts, global const uchar* restrict values,
-                            uint n) {
+__attribute__((reqd_work_group_size(BINS, 1, 1))) kernel void histogram_local(
+    global uint* restrict counts, global const uchar* restrict values, uint n) {
   local uint bins[BINS];
   const uint bin = get_local_id(0);
   bins[bin] = 0;

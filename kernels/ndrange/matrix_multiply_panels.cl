@@ -2,7 +2,7 @@
 //
 // Layout:   row-major floats: a is m by k, b is k by n, c is m by n.
 // Requires: ceil(n / 32) by ceil(m / panel_rows) work-items; c overlaps neither input. Any sizes.
-// Macros:   DEPTH, the rows of b that are packed at once, 128 bytes each: they should fit the first
+// Tunable:  DEPTH, the rows of b that are packed at once, 128 bytes each: they should fit the first
 //           cache. ROWS of c that are held in vector registers, two registers each.
 // Partner:  matrix_multiply.cl walks down a column of b, a cache line for each product. Here b is
 //           packed, and a load from it serves ROWS vector products.
@@ -16,11 +16,9 @@
 #define ROWS 8
 #endif
 
-__attribute__((reqd_work_group_size(1, 1, 1)))
-OWN_VECTORS
-kernel void matrix_multiply_panels(global float* restrict c, global const float* restrict a,
-                                   global const float* restrict b, int m, int n, int k,
-                                   int panel_rows) {
+__attribute__((reqd_work_group_size(1, 1, 1))) OWN_VECTORS kernel void matrix_multiply_panels(
+    global float* restrict c, global const float* restrict a, global const float* restrict b, int m,
+    int n, int k, int panel_rows) {
   local float16 packed[DEPTH][2];
   const int left = get_global_id(0) * 32;
   const int first = get_global_id(1) * panel_rows;

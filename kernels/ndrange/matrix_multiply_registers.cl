@@ -3,7 +3,7 @@
 // Layout:   row-major floats: a is m by k, b is k by n, c is m by n.
 // Requires: 256 * ceil(n / 128) by ceil(m / 128) work-items; c overlaps neither input. Any sizes;
 //           wide loads need n and k to be multiples of 4.
-// Macros:   DEPTH, the part of k in one tile: 8 or 16. At 16 the tiles take 32 KB, all the
+// Tunable:  DEPTH, the part of k in one tile: 8 or 16. At 16 the tiles take 32 KB, all the
 //           local memory that a device must have, so there is no room to pad them.
 // Partner:  matrix_multiply_tiled.cl reads local memory twice for each product; this reads it four
 //           times for 64, and fetches the next tile while it works on this one.
@@ -27,7 +27,8 @@ INLINE float4 load_quad(global const float* matrix, int row, int column, int row
   return (float4)(at[0], left > 1 ? at[1] : 0.0f, left > 2 ? at[2] : 0.0f, left > 3 ? at[3] : 0.0f);
 }
 
-INLINE void store_quad(float4 quad, global float* matrix, int row, int column, int rows, int columns) {
+INLINE void store_quad(float4 quad, global float* matrix, int row, int column, int rows,
+                       int columns) {
   if (row >= rows || column >= columns) return;
   global float* at = matrix + row * columns + column;
   if (columns % 4 == 0) {
@@ -48,9 +49,10 @@ INLINE void store_transposed(float4 quad, local float4* tile, int row, int colum
   at[3 * SIDE] = quad.w;
 }
 
-// A work-item's 8 by 8 are four squares of 4 by 4, half a tile apart, so that neighbouring work-items
-// read neighbouring words.
-INLINE void accumulate(float4 totals[8][2], local const float4* a_tile, local const float4* b_tile) {
+// A work-item's 8 by 8 are four squares of 4 by 4, half a tile apart, so that neighbouring
+// work-items read neighbouring words.
+INLINE void accumulate(float4 totals[8][2], local const float4* a_tile,
+                       local const float4* b_tile) {
 #pragma unroll
   for (int i = 0; i < DEPTH; ++i) {
     const float4 upper = a_tile[i * PITCH];
@@ -67,10 +69,9 @@ INLINE void accumulate(float4 totals[8][2], local const float4* a_tile, local co
   }
 }
 
-__attribute__((reqd_work_group_size(GROUP, 1, 1)))
-OWN_VECTORS
-kernel void matrix_multiply_registers(global float* restrict c, global const float* restrict a,
-                                      global const float* restrict b, int m, int n, int k) {
+__attribute__((reqd_work_group_size(GROUP, 1, 1))) OWN_VECTORS kernel void
+matrix_multiply_registers(global float* restrict c, global const float* restrict a,
+                          global const float* restrict b, int m, int n, int k) {
   local float4 a_tiles[2][DEPTH * PITCH];
   local float4 b_tiles[2][DEPTH * PITCH];
   const int item = get_local_id(0);

@@ -2,7 +2,7 @@
 //
 // Layout:   row-major floats: a is m by k, b is k by n, c is m by n.
 // Requires: n by m work-items or more; c overlaps neither input. Any sizes.
-// Macros:   TILE, the side of a tile and of the group.
+// Tunable:  TILE, the side of a tile and of the group.
 // Partner:  matrix_multiply.cl reads both factors from global memory; here TILE work-items share
 //           each read.
 
@@ -10,9 +10,9 @@
 #define TILE 16
 #endif
 
-__attribute__((reqd_work_group_size(TILE, TILE, 1)))
-kernel void matrix_multiply_tiled(global float* restrict c, global const float* restrict a,
-                                  global const float* restrict b, int m, int n, int k) {
+__attribute__((reqd_work_group_size(TILE, TILE, 1))) kernel void matrix_multiply_tiled(
+    global float* restrict c, global const float* restrict a, global const float* restrict b, int m,
+    int n, int k) {
   local float a_tile[TILE][TILE];
   local float b_tile[TILE][TILE];
   const int x = get_local_id(0);

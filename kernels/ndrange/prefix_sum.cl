@@ -3,15 +3,15 @@
 // Layout:   n unsigned integers in and out, and one total for each group.
 // Requires: scan_groups on n work-items or more, scan_totals on one group, then add_totals like
 //           scan_groups; buffers that do not overlap. Any n.
-// Macros:   GROUP, the group's size: a power of two.
+// Tunable:  GROUP, the group's size: a power of two.
 // Partner:  swi/prefix_sum.cl carries a total from element to element; here each group starts from
 //           zero, and is corrected afterwards.
 
 #include "../group.h"
 
-__attribute__((reqd_work_group_size(GROUP, 1, 1)))
-kernel void scan_groups(global uint* restrict sums, global uint* restrict totals,
-                        global const uint* restrict values, uint n) {
+__attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void scan_groups(
+    global uint* restrict sums, global uint* restrict totals, global const uint* restrict values,
+    uint n) {
   local uint shared[GROUP];
   const uint i = get_global_id(0);
   const uint sum = scan_group(i < n ? values[i] : 0, shared);
@@ -20,8 +20,8 @@ kernel void scan_groups(global uint* restrict sums, global uint* restrict totals
 }
 
 // Replaces each total by the sum of those before it.
-__attribute__((reqd_work_group_size(GROUP, 1, 1)))
-kernel void scan_totals(global uint* totals, uint count) {
+__attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void scan_totals(global uint* totals,
+                                                                           uint count) {
   local uint shared[GROUP];
   const uint share = (count + GROUP - 1) / GROUP;
   const uint first = get_local_id(0) * share;
@@ -36,8 +36,8 @@ kernel void scan_totals(global uint* totals, uint count) {
   }
 }
 
-__attribute__((reqd_work_group_size(GROUP, 1, 1)))
-kernel void add_totals(global uint* restrict sums, global const uint* restrict totals, uint n) {
+__attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void add_totals(
+    global uint* restrict sums, global const uint* restrict totals, uint n) {
   const uint i = get_global_id(0);
   if (i < n) sums[i] += totals[get_group_id(0)];
 }

@@ -5,7 +5,7 @@
 //           `edges` holds two scores for each row of each tile: to its left, and above that.
 // Requires: a launch of ceil(m / TILE) groups for each `wave` of tiles, from 0 to
 //           ceil(m / TILE) + ceil(n / TILE) - 2. Any m and n.
-// Macros:   TILE, the side of a tile and the group's size.
+// Tunable:  TILE, the side of a tile and the group's size.
 // Partner:  sequence_alignment.cl pays a launch for each anti-diagonal; here most cost a barrier.
 
 #include "../alignment.h"
@@ -14,10 +14,9 @@
 #define TILE 128
 #endif
 
-__attribute__((reqd_work_group_size(TILE, 1, 1)))
-kernel void sequence_alignment_tiled(global int* restrict scores, global int2* restrict edges,
-                                     global const uchar* restrict query,
-                                     global const uchar* restrict target, int m, int n, int wave) {
+__attribute__((reqd_work_group_size(TILE, 1, 1))) kernel void sequence_alignment_tiled(
+    global int* restrict scores, global int2* restrict edges, global const uchar* restrict query,
+    global const uchar* restrict target, int m, int n, int wave) {
   local int above[TILE];
   local uchar letters[TILE];
   local int handed[2][TILE];

@@ -2,20 +2,18 @@
 // A work-item fills a square tile of the table with vectors. Suits a CPU.
 //
 // Layout:   m letters of query and n of target, a byte each; n scores, the table's last row.
-//           `edges` holds two scores for each row of each tile: the column to its left, and corners.
+//           `edges` holds two scores for each row of each tile: the column to its left, and
+//           corners.
 // Requires: a launch of ceil(m / tile) work-items for each `wave` of tiles, from 0 to
 //           ceil(m / tile) + ceil(n / tile) - 2; `tile` a multiple of 16. Any m and n.
-// Partner:  swi/sequence_alignment_systolic.cl sweeps the whole table with one array; here the tiles
-//           of an anti-diagonal have one each.
+// Partner:  swi/sequence_alignment_systolic.cl sweeps the whole table with one array; here the
+//           tiles of an anti-diagonal have one each.
 
 #include "../systolic_alignment.h"
 
-__attribute__((reqd_work_group_size(1, 1, 1)))
-OWN_VECTORS
-kernel void sequence_alignment_vectors(global int* restrict scores, global int* restrict edges,
-                                       global const uchar* restrict query,
-                                       global const uchar* restrict target, int m, int n, int wave,
-                                       int tile) {
+__attribute__((reqd_work_group_size(1, 1, 1))) OWN_VECTORS kernel void sequence_alignment_vectors(
+    global int* restrict scores, global int* restrict edges, global const uchar* restrict query,
+    global const uchar* restrict target, int m, int n, int wave, int tile) {
   const int first_row = get_global_id(0) * tile;
   const int first = wave * tile - first_row;
   if (first < 0 || first >= n) return;

@@ -4,7 +4,7 @@
 // Layout:   row r has the entries starts[r] to starts[r + 1] - 1 of `values` and `columns`.
 // Requires: TEAM * rows work-items or more; `product` overlaps no input. Any sizes; a row may be
 //           empty.
-// Macros:   GROUP, the group's size. TEAM, which divides it.
+// Tunable:  GROUP, the group's size. TEAM, which divides it.
 // Partner:  in sparse_matrix_vector.cl neighbouring work-items read different rows; here they read
 //           neighbouring entries.
 
@@ -15,12 +15,10 @@
 #define TEAM 16
 #endif
 
-__attribute__((reqd_work_group_size(GROUP, 1, 1)))
-kernel void sparse_matrix_vector_teams(global float* restrict product,
-                                       global const uint* restrict starts,
-                                       global const uint* restrict columns,
-                                       global const float* restrict values,
-                                       global const float* restrict vector, uint rows) {
+__attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void sparse_matrix_vector_teams(
+    global float* restrict product, global const uint* restrict starts,
+    global const uint* restrict columns, global const float* restrict values,
+    global const float* restrict vector, uint rows) {
   local float parts[GROUP];
   const uint item = get_local_id(0);
   const uint member = item % TEAM;

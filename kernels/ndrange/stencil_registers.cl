@@ -3,7 +3,7 @@
 // Layout:   `height` rows of `width` floats in each grid. Cells outside it are zero.
 // Requires: ceil(width / 4) by ceil(height / ROWS) work-items or more; grids that do not overlap.
 //           Any size; the fast path needs a width that is a multiple of 4.
-// Macros:   ROWS for each work-item.
+// Tunable:  ROWS for each work-item.
 // Partner:  stencil.cl has 4 new bytes in flight for each work-item, too few to hide the memory's
 //           latency; this has 16 * ROWS.
 

@@ -2,7 +2,7 @@
 //
 // Layout:   `height` rows of `width` floats in each grid. Cells outside it are zero.
 // Requires: ceil(height / rows) work-items; grids that do not overlap. Any size.
-// Macros:   AHEAD, how many cells early a line is prefetched.
+// Tunable:  AHEAD, how many cells early a line is prefetched.
 // Partner:  stencil.cl tests for the border at every cell; here a core reads long runs, finds the
 //           two rows above in its cache, and writes past the cache.
 
@@ -14,10 +14,9 @@
 #define AHEAD 2048
 #endif
 
-__attribute__((reqd_work_group_size(1, 1, 1)))
-OWN_VECTORS
-kernel void stencil_rows(global float* restrict next, global const float* restrict grid, int width,
-                         int height, int rows) {
+__attribute__((reqd_work_group_size(1, 1, 1))) OWN_VECTORS kernel void stencil_rows(
+    global float* restrict next, global const float* restrict grid, int width, int height,
+    int rows) {
   const int top = get_global_id(0) * rows;
   const float16 zeros = 0.0f;
   for (int y = top; y < min(top + rows, height); ++y) {

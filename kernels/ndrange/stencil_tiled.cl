@@ -2,7 +2,7 @@
 //
 // Layout:   `height` rows of `width` floats in each grid. Cells outside it are zero.
 // Requires: width by height work-items or more; grids that do not overlap. Any size.
-// Macros:   TILE_WIDTH and TILE_HEIGHT, the group's size.
+// Tunable:  TILE_WIDTH and TILE_HEIGHT, the group's size.
 // Partner:  stencil.cl reads its neighbours from global memory; here they come from the tile.
 
 #include "../stencil.h"
@@ -14,9 +14,8 @@
 #define TILE_HEIGHT 8
 #endif
 
-__attribute__((reqd_work_group_size(TILE_WIDTH, TILE_HEIGHT, 1)))
-kernel void stencil_tiled(global float* restrict next, global const float* restrict grid, int width,
-                          int height) {
+__attribute__((reqd_work_group_size(TILE_WIDTH, TILE_HEIGHT, 1))) kernel void stencil_tiled(
+    global float* restrict next, global const float* restrict grid, int width, int height) {
   local float tile[TILE_HEIGHT + 2][TILE_WIDTH + 2];
   const int x = get_global_id(0);
   const int y = get_global_id(1);

@@ -7,10 +7,8 @@
 
 #include "../lanes.h"
 
-__attribute__((reqd_work_group_size(1, 1, 1)))
-OWN_VECTORS
-kernel void sum_reduction_chunks(global float* restrict sums, global const float* restrict values,
-                                 uint n, uint chunk) {
+__attribute__((reqd_work_group_size(1, 1, 1))) OWN_VECTORS kernel void sum_reduction_chunks(
+    global float* restrict sums, global const float* restrict values, uint n, uint chunk) {
   uint i = get_global_id(0) * chunk;
   const uint end = min(i + chunk, n);
   float16 lanes = 0.0f;

@@ -2,7 +2,7 @@
 //
 // Layout:   n floats, and one sum for each group.
 // Requires: two launches: one group for each block, then one group over the sums. Any n.
-// Macros:   GROUP, the group's size: a power of two. LOADS, float4 loads for each work-item.
+// Tunable:  GROUP, the group's size: a power of two. LOADS, float4 loads for each work-item.
 // Partner:  sum_reduction.cl pays for a tree after one load; here LOADS wide loads are in flight at
 //           once, and neighbouring work-items read neighbouring addresses.
 
@@ -13,10 +13,8 @@
 #endif
 #define BLOCK (4 * LOADS * GROUP)
 
-__attribute__((reqd_work_group_size(GROUP, 1, 1)))
-OWN_VECTORS
-kernel void sum_reduction_coalesced(global float* restrict sums,
-                                    global const float* restrict values, uint n) {
+__attribute__((reqd_work_group_size(GROUP, 1, 1))) OWN_VECTORS kernel void sum_reduction_coalesced(
+    global float* restrict sums, global const float* restrict values, uint n) {
   local float shared[GROUP];
   const uint item = get_local_id(0);
   float4 mine = 0.0f;

@@ -2,7 +2,7 @@
 //
 // Layout:   n floats in and out, and TAPS coefficients.
 // Requires: one work-item; buffers that do not overlap. Any n.
-// Macros:   TAPS, the filter's length.
+// Tunable:  TAPS, the filter's length.
 // Partner:  ndrange/fir_filter.cl reads each sample TAPS times; here it is read once and then moves
 //           down a shift register. One output leaves in each cycle.
 

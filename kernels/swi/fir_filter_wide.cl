@@ -2,7 +2,7 @@
 //
 // Layout:   n floats in and out, and TAPS coefficients. Samples before the first are zero.
 // Requires: one work-item; buffers that do not overlap. Any n.
-// Macros:   TAPS, the filter's length.
+// Tunable:  TAPS, the filter's length.
 // Partner:  the register of fir_filter.cl shifts by one sample; this one shifts by sixteen, and
 //           feeds sixteen times the multipliers.
 

@@ -2,7 +2,7 @@
 //
 // Layout:   n bytes in, 256 counts out.
 // Requires: one work-item. Any n.
-// Macros:   COPIES, a power of two: at least the cycles that an increment takes.
+// Tunable:  COPIES, a power of two: at least the cycles that an increment takes.
 // Partner:  in histogram.cl neighbouring iterations may meet in a bin; here only those COPIES apart
 //           can, and saying so gives II 1.
 

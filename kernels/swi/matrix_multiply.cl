@@ -2,7 +2,8 @@
 //
 // Layout:   row-major floats: a is m by k, b is k by n, c is m by n.
 // Requires: one work-item; c overlaps neither input. Any sizes.
-// Partner:  ndrange/matrix_multiply.cl takes the row and column from its ids; here loops count them.
+// Partner:  ndrange/matrix_multiply.cl takes the row and column from its ids; here loops count
+//           them.
 
 #include "../fpga.h"
 

@@ -2,9 +2,9 @@
 //
 // Layout:   row-major floats: a is m by k, b is k by n, c is m by n.
 // Requires: one work-item; c overlaps neither input. Any sizes.
-// Macros:   ROWS of c that are accumulated on chip. More rows spread the cost of loading a block.
-// Partner:  matrix_multiply.cl makes two loads for each product, and waits for each addition. Here an
-//           iteration makes one load for 256 products, and the next works on another row: II 1.
+// Tunable:  ROWS of c that are accumulated on chip. More rows spread the cost of loading a block.
+// Partner:  matrix_multiply.cl makes two loads for each product, and waits for each addition. Here
+//           an iteration makes one load for 256 products, and the next works on another row: II 1.
 
 #include "../fpga.h"
 #include "../lanes.h"

@@ -2,8 +2,8 @@
 //
 // Layout:   n unsigned integers in each buffer.
 // Requires: one work-item; buffers that do not overlap. Any n.
-// Partner:  ndrange/prefix_sum.cl needs three launches to pass totals between groups; here the total
-//           is a register. An integer addition takes one cycle, so the loop has II 1.
+// Partner:  ndrange/prefix_sum.cl needs three launches to pass totals between groups; here the
+//           total is a register. An integer addition takes one cycle, so the loop has II 1.
 
 #include "../fpga.h"
 

@@ -9,7 +9,8 @@
 #include "../lanes.h"
 
 FPGA_SINGLE_WORK_ITEM
-kernel void prefix_sum_wide(global uint* restrict sums, global const uint* restrict values, uint n) {
+kernel void prefix_sum_wide(global uint* restrict sums, global const uint* restrict values,
+                            uint n) {
   uint total = 0;
   for (uint word = 0; word < n / 16; ++word) {
     const uint16 scanned = scan_lanes(((global const uint16*)values)[word]);

@@ -2,9 +2,9 @@
 //
 // Layout:   m letters of query and n of target, a byte each; n scores, the table's last row.
 // Requires: one work-item. Any m and n.
-// Macros:   STRIP, the rows whose column is kept on chip. A longer query is done strip by strip.
-// Partner:  ndrange/sequence_alignment.cl must find cells that do not depend on each other; here the
-//           cell above is simply the last iteration's result.
+// Tunable:  STRIP, the rows whose column is kept on chip. A longer query is done strip by strip.
+// Partner:  ndrange/sequence_alignment.cl must find cells that do not depend on each other; here
+//           the cell above is simply the last iteration's result.
 
 #include "../alignment.h"
 #include "../fpga.h"

@@ -2,7 +2,8 @@
 //
 // Layout:   row r has the entries starts[r] to starts[r + 1] - 1 of `values` and `columns`.
 // Requires: one work-item; `product` overlaps no input. Any number of rows; a row may be empty.
-// Partner:  ndrange/sparse_matrix_vector.cl takes the row from its global id; here a loop counts it.
+// Partner:  ndrange/sparse_matrix_vector.cl takes the row from its global id; here a loop counts
+//           it.
 
 #include "../fpga.h"
 

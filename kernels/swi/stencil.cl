@@ -2,7 +2,7 @@
 //
 // Layout:   `height` rows of `width` floats in each grid. Cells outside it are zero.
 // Requires: one work-item; grids that do not overlap. Any size.
-// Macros:   STRIP, the columns kept on chip. A wider grid is done strip by strip.
+// Tunable:  STRIP, the columns kept on chip. A wider grid is done strip by strip.
 // Partner:  ndrange/stencil.cl reads each cell five times; here it is read once, and waits on chip
 //           until the row below it arrives.
 

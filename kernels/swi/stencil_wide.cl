@@ -2,7 +2,7 @@
 //
 // Layout:   `height` rows of `width` floats in each grid. Cells outside it are zero.
 // Requires: one work-item; grids that do not overlap. Any size.
-// Macros:   STRIP, the columns kept on chip: a multiple of 16.
+// Tunable:  STRIP, the columns kept on chip: a multiple of 16.
 // Partner:  stencil.cl moves a cell in each cycle; this moves a whole word of the memory bank.
 
 #include "../fpga.h"

@@ -2,7 +2,7 @@
 //
 // Layout:   n floats.
 // Requires: one work-item. Any n.
-// Macros:   DEPTH, the register's length: at least the adder's latency in cycles.
+// Tunable:  DEPTH, the register's length: at least the adder's latency in cycles.
 // Partner:  in sum_reduction.cl an addition needs the last result; here it needs the one from DEPTH
 //           iterations ago, which lets the loop reach II 1.
 

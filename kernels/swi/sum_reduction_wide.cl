@@ -2,8 +2,9 @@
 //
 // Layout:   n floats.
 // Requires: one work-item. Any n.
-// Macros:   DEPTH, the shift register's length: at least the adder's latency in cycles.
-// Partner:  sum_reduction_shift.cl reads 4 bytes a cycle; this reads the 64 that a memory bank gives.
+// Tunable:  DEPTH, the shift register's length: at least the adder's latency in cycles.
+// Partner:  sum_reduction_shift.cl reads 4 bytes a cycle; this reads the 64 that a memory bank
+//           gives.
 
 #include "../fpga.h"
 #include "../lanes.h"
