@@ -2,6 +2,7 @@
 #include <png.h>
 
 #include <array>
+#include <cmath>
 
 #include "data/array.hpp"
 #include "data/scalars.hpp"
@@ -136,7 +137,7 @@ Array open_png(const SharedFile& file, const Data& data) {
       if (lanes == 2) pixel[1] = pixel[3];
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         const double value = pixel[channels[lane]] * white / picture->full;
-        store(out.data(), i * lanes + lane, normalised ? static_cast<int>(value + 0.5) : value);
+        store(out.data(), i * lanes + lane, normalised ? std::round(value) : value);
       }
     }
   };
