@@ -91,6 +91,7 @@ std::string case_text(const CaseResult& result) {
 std::string results_text(const Results& results, const std::vector<std::string>& case_texts) {
   std::string text =
       fmt::format(R"({{"format": {}, "complete": {}, )", results_format, results.complete);
+  if (!results.shard.empty()) text += fmt::format(R"("shard": {}, )", dump_json(results.shard));
   text += R"("cases": [)";
   std::size_t size = text.size() + 4;
   for (const std::string& one : case_texts) size += one.size() + 2;

@@ -76,6 +76,7 @@ std::string case_key(const Case& plan, const DeviceInfo& device, const std::stri
   Case content = plan;
   content.question = content.description = content.file = "";
   content.swept.clear();
+  content.position = 0;
   content.board = fingerprint(content.board);
   for (Data& data : content.data) make_portable(data);
   for (Variant& variant : content.variants) make_portable(variant);

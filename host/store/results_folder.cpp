@@ -106,7 +106,7 @@ ResultsFolder::ResultsFolder(const std::string& folder, Existing existing, const
     file_bytes_ = fs::file_size(file_);
     journal_bytes_ = read_journal(journal_).size();
   }
-  static_cast<void>(shard);
+  results_.shard = shard;
   index_cases();
 }
 
