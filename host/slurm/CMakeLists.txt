@@ -1,0 +1,1 @@
+clstudy_module(slurm clstudy_base clstudy_model clstudy_batch clstudy_report clstudy_store)
