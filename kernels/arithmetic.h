@@ -10,6 +10,8 @@
 #ifndef KERNELS_ARITHMETIC_H
 #define KERNELS_ARITHMETIC_H
 
+#include "hints.h"
+
 #define XOR(x, operand) ((x) ^ (operand))
 #define MULTIPLY(x, operand) ((x) * (operand))
 #define DIVIDE(x, operand) ((operand) / (x))
@@ -26,7 +28,7 @@
 #define OPERATION MULTIPLY
 #endif
 
-T chain(T operand, uint steps) {
+INLINE T chain(T operand, uint steps) {
   T x = 1;
   T step = 0;
   for (uint i = 0; i < steps; ++i) {

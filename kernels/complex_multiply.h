@@ -5,6 +5,8 @@
 #ifndef KERNELS_COMPLEX_MULTIPLY_H
 #define KERNELS_COMPLEX_MULTIPLY_H
 
+#include "hints.h"
+
 #ifndef LANES
 #define LANES 8
 #endif
@@ -14,11 +16,11 @@
 #define FLOATS(lanes) FLOATS_PASTED(lanes)
 typedef FLOATS(LANES) Pack;
 
-float2 product(float2 s, float2 p, float scale) {
+INLINE float2 product(float2 s, float2 p, float scale) {
   return scale * (float2)(s.x * p.x + s.y * p.y, s.y * p.x - s.x * p.y);
 }
 
-Pack pack_product(Pack s, Pack p, float scale) {
+INLINE Pack pack_product(Pack s, Pack p, float scale) {
   Pack sums;
   sums.even = s.even * p.even + s.odd * p.odd;
   sums.odd = s.odd * p.even - s.even * p.odd;

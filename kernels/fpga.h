@@ -26,11 +26,19 @@
 #define FPGA_CHANNEL_DEPTH(items) FPGA_ATTRIBUTE(depth(items))
 
 // Before a loop.
+#define FPGA_II(cycles) FPGA_PRAGMA(ii cycles)
+#define FPGA_LOOP_COALESCE FPGA_PRAGMA(loop_coalesce)
+
+// The emulator cannot act on ivdep, and warns about each one.
+#ifdef INTELFPGA_CL
 #define FPGA_IVDEP FPGA_PRAGMA(ivdep)
 #define FPGA_IVDEP_ARRAY(name) FPGA_PRAGMA(ivdep array(name))
 #define FPGA_IVDEP_SAFELEN(iterations) FPGA_PRAGMA(ivdep safelen(iterations))
-#define FPGA_II(cycles) FPGA_PRAGMA(ii cycles)
-#define FPGA_LOOP_COALESCE FPGA_PRAGMA(loop_coalesce)
+#else
+#define FPGA_IVDEP
+#define FPGA_IVDEP_ARRAY(name)
+#define FPGA_IVDEP_SAFELEN(iterations)
+#endif
 
 // `*pointer = value`, past the cache where the compiler can: a CPU then does not read a line only
 // to overwrite it. The pointer must be aligned to the value's size.

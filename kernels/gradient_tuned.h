@@ -3,10 +3,12 @@
 #ifndef KERNELS_GRADIENT_TUNED_H
 #define KERNELS_GRADIENT_TUNED_H
 
+#include "hints.h"
+
 #define SPAN 4
 
 // The pixels from (x, y) to the right, as far as the row goes.
-void write_span(global half* restrict frame, int x, int y, int width, int height) {
+INLINE void write_span(global half* restrict frame, int x, int y, int width, int height) {
   const float4 red = ((float)x + (float4)(0.0f, 1.0f, 2.0f, 3.0f)) * (1.0f / width);
   const float3 rest = (float3)(y * (1.0f / height), 0.0f, 1.0f);
   global half* first = frame + 4 * (y * width + x);

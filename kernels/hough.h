@@ -9,6 +9,8 @@
 #ifndef KERNELS_HOUGH_H
 #define KERNELS_HOUGH_H
 
+#include "hints.h"
+
 #define EDGE 255
 #define FIRST_RADIUS 90
 #define RADII 20
@@ -26,11 +28,11 @@
 
 // 91 cos 60° is exactly 45.5, so adding 0.5 would leave the rounding to the last bit of the
 // cosine. With 0.502, every product stays 0.0005 from a tie, and all devices cast the same votes.
-int2 offset_to_centre(float2 direction, int radius) {
+INLINE int2 offset_to_centre(float2 direction, int radius) {
   return convert_int2(floor((float)radius * direction + 0.502f));
 }
 
-bool is_inside(int2 point, int width, int height) {
+INLINE bool is_inside(int2 point, int width, int height) {
   return point.x >= 0 && point.x < width && point.y >= 0 && point.y < height;
 }
 

@@ -7,6 +7,8 @@
 #ifndef KERNELS_TILE_LOAD_H
 #define KERNELS_TILE_LOAD_H
 
+#include "hints.h"
+
 #define TILE 8
 
 #if defined(IMAGE) && IMAGE
@@ -14,18 +16,18 @@
 constant sampler_t zero_border =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
 
-float pixel_at(PICTURE picture, int x, int y, int width, int height) {
+INLINE float pixel_at(PICTURE picture, int x, int y, int width, int height) {
   return read_imagef(picture, zero_border, (int2)(x, y)).x;
 }
 #else
 #define PICTURE global const float* restrict
 
-float pixel_at(PICTURE picture, int x, int y, int width, int height) {
+INLINE float pixel_at(PICTURE picture, int x, int y, int width, int height) {
   return x < width && y < height ? picture[y * width + x] : 0.0f;
 }
 #endif
 
-float square_at(local const float* tile, int column, int row) {
+INLINE float square_at(local const float* tile, int column, int row) {
   float sum = 0.0f;
 #pragma unroll
   for (int k = 0; k < TILE; ++k) sum += tile[row * TILE + k] * tile[k * TILE + column];

@@ -3,9 +3,12 @@
 #ifndef KERNELS_TILE_LOAD_TUNED_H
 #define KERNELS_TILE_LOAD_TUNED_H
 
+#include "hints.h"
+
 #define TILE 8
 
-float8 load_row(global const float* restrict picture, int left, int y, int width, int height) {
+INLINE float8 load_row(global const float* restrict picture, int left, int y, int width,
+                       int height) {
   if (y >= height) return 0.0f;
   if (left + TILE <= width) return vload8(0, picture + y * width + left);
   float part[TILE];
@@ -14,7 +17,7 @@ float8 load_row(global const float* restrict picture, int left, int y, int width
   return vload8(0, part);
 }
 
-void store_row(float8 row, global float* restrict result, int left, int y, int width) {
+INLINE void store_row(float8 row, global float* restrict result, int left, int y, int width) {
   if (left + TILE <= width) {
     vstore8(row, 0, result + y * width + left);
     return;
@@ -27,8 +30,8 @@ void store_row(float8 row, global float* restrict result, int left, int y, int w
   }
 }
 
-void square_tile(global float* restrict result, global const float* restrict picture, int left,
-                 int top, int width, int height) {
+INLINE void square_tile(global float* restrict result, global const float* restrict picture,
+                        int left, int top, int width, int height) {
   float8 rows[TILE];
 #pragma unroll
   for (int i = 0; i < TILE; ++i) rows[i] = load_row(picture, left, top + i, width, height);

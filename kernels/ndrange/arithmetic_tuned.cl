@@ -8,6 +8,7 @@
 
 #include "../arithmetic_tuned.h"
 
+OWN_VECTORS
 __attribute__((reqd_work_group_size(32, 1, 1))) kernel void arithmetic(
     global T* restrict results, global const T* restrict operands, uint n, uint steps) {
   const uint first = get_global_id(0) * CHAINS;

@@ -13,6 +13,7 @@
 #define GROUP 256
 #endif
 
+OWN_VECTORS
 __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void complex_multiply(
     global float2* restrict result, global const float2* restrict scene,
     global const float2* restrict pattern, uint n, float scale) {

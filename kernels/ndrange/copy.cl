@@ -5,6 +5,8 @@
 //           overlap, aligned to 4 * LANES bytes. Any n.
 // Tunable:  LANES, the floats for each work-item: 1, 2, 4, 8 or 16.
 
+#include "../hints.h"
+
 #ifndef LANES
 #define LANES 1
 #endif
@@ -17,6 +19,9 @@ typedef float Pack;
 typedef FLOATS(LANES) Pack;
 #endif
 
+#if LANES > 1
+OWN_VECTORS
+#endif
 __attribute__((reqd_work_group_size(256, 1, 1))) kernel void copy(global float* restrict to,
                                                                   global const float* restrict from,
                                                                   uint n) {

@@ -6,6 +6,7 @@
 
 #include "../gradient_tuned.h"
 
+OWN_VECTORS
 kernel void gradient(global half* restrict frame, int width, int height) {
   const int x = get_global_id(0) * SPAN, y = get_global_id(1);
   if (x < width && y < height) write_span(frame, x, y, width, height);

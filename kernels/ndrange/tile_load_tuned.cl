@@ -6,6 +6,7 @@
 
 #include "../tile_load_tuned.h"
 
+OWN_VECTORS
 __attribute__((reqd_work_group_size(32, 1, 1))) kernel void tile_load(
     global float* restrict result, global const float* restrict picture, int width, int height) {
   const int left = get_global_id(0) * TILE, top = get_global_id(1) * TILE;
