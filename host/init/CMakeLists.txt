@@ -1,0 +1,1 @@
+clstudy_module(init clstudy_base clstudy_model clstudy_expression clstudy_source)
