@@ -56,8 +56,7 @@ void remark_on_comparisons(const CaseView& view, std::vector<Item>& remarks) {
       totals.push_back(fmt::format("{} for {} (not {})", format_significant(comparison.total_ratio),
                                    row.name(), format_significant(comparison.ratio)));
     }
-    const bool in_headline = headline != nullptr && headline->variant == comparison.variant &&
-                             headline->baseline == comparison.baseline;
+    const bool in_headline = headline != nullptr && same_sides(*headline, comparison);
     if (comparison.verdict != Verdict::inconclusive || in_headline) continue;
     if (!comparison.note.empty() || (comparison.settling_window && open.size() < most_open)) {
       open.push_back({as_sentence(verdict_sentence(comparison, view.margin()))});

@@ -135,7 +135,7 @@ void add_item_columns(ColumnWriter& writer, const CaseView& view, Detail detail)
     const Unit cost = fraction_unit(costs);
     const bool few = cost.size > 1e-7;
     if (detail == Detail::full || few) {
-      const Unit rate = multiple_unit(rates, name + (name.ends_with('s') ? "/s" : "s/s"));
+      const Unit rate = multiple_unit(rates, item_rate_name({.unit = name}));
       writer.add(rate.name, rates, rate);
     }
     if (detail == Detail::full || !few) writer.add(cost.name + " per " + name, costs, cost);

@@ -39,15 +39,7 @@ std::optional<double> Row::rate(std::optional<double> amount) const {
 }
 
 CaseView::CaseView(const CaseResult& result, const std::vector<std::string>& swept)
-    : result_(&result) {
-  std::vector<std::string> settings;
-  for (const std::string& name : swept) {
-    if (const Value* value = result.params.find(name)) {
-      settings.push_back(name + " = " + format_value(*value));
-    }
-  }
-  label_ = join(settings, ", ");
-
+    : result_(&result), label_(settings_text(result.params, swept)) {
   for (const VariantResult& variant : result.variants) {
     row_of_.emplace(variant.name, rows_.size());
     rows_.push_back({&variant});
@@ -95,7 +87,7 @@ const Comparison* CaseView::plain_pair() const {
   const Comparison* best = headline();
   const Row* base = baseline();
   if (best == nullptr || !compares_styles(*best) || baseline_ != result_->plan.baseline ||
-      base == nullptr || base->plan == nullptr) {
+      base == nullptr || base->plan == nullptr || !base->plan->family.empty()) {
     return nullptr;
   }
   // A family's first member is the end of a sweep, and nobody's plain form.
@@ -103,10 +95,8 @@ const Comparison* CaseView::plain_pair() const {
     return row.plan != nullptr && row.plan->style != base->plan->style && !row.is_flawed() &&
            row.plan->family.empty();
   });
-  if (partner == rows_.end()) return nullptr;
-  const bool same =
-      std::minmax(best->variant, best->baseline) == std::minmax(partner->name(), baseline_);
-  return same ? nullptr : partner->comparison;
+  const auto contenders = std::ranges::count_if(rows_, &Row::is_contender);
+  return partner == rows_.end() || contenders < 3 ? nullptr : partner->comparison;
 }
 
 bool CaseView::compares_styles(const Comparison& comparison) const {
@@ -135,6 +125,28 @@ std::optional<Comparison> CaseView::per_item(const Comparison& comparison) const
   return scaled;
 }
 
+std::string settings_text(const Params& params, const std::vector<std::string>& names) {
+  std::vector<std::string> settings;
+  for (const std::string& name : names) {
+    if (const Value* value = params.find(name))
+      settings.push_back(name + " = " + format_value(*value));
+  }
+  return join(settings, ", ");
+}
+
+bool same_sides(const Comparison& a, const Comparison& b) {
+  return std::minmax(a.variant, a.baseline) == std::minmax(b.variant, b.baseline);
+}
+
 std::string item_name(const Work& work) { return work.unit.empty() ? "item" : work.unit; }
+
+std::string item_rate_name(const Work& work) {
+  const std::string name = item_name(work);
+  if (name.ends_with("ch") || name.ends_with("sh") || name.ends_with('x')) return name + "es/s";
+  const bool consonant_y =
+      name.size() > 1 && name.ends_with('y') && !contains("aeou", name.substr(name.size() - 2, 1));
+  if (consonant_y) return name.substr(0, name.size() - 1) + "ies/s";
+  return name + (name.ends_with('s') ? "/s" : "s/s");
+}
 
 }  // namespace clstudy::report

@@ -43,7 +43,7 @@ class CaseView {
   const Row* baseline() const { return find(baseline_); }
   // The comparison that answers the question. Null on an emulator, and after `check`.
   const Comparison* headline() const;
-  // The baseline against the first variant of the other style, unless that is the headline.
+  // The baseline against the first variant of the other style, where there are others too.
   const Comparison* plain_pair() const;
   bool compares_styles(const Comparison& comparison) const;
   // The comparison by cost per item, if its sides declare different amounts of the same work.
@@ -59,7 +59,14 @@ class CaseView {
   std::map<std::string_view, std::size_t> row_of_;
 };
 
+// "n = 65,536, scale = 0.5", for those of `names` that are set.
+std::string settings_text(const Params& params, const std::vector<std::string>& names);
+
+bool same_sides(const Comparison& a, const Comparison& b);
+
 // What one item of work is called: "frame".
 std::string item_name(const Work& work);
+// "frames/s"
+std::string item_rate_name(const Work& work);
 
 }  // namespace clstudy::report

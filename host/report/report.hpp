@@ -12,6 +12,16 @@ CLSTUDY_ENUM(Format, md, html, csv)
 // report's path. The same results always give the same bytes.
 std::string write_report(const Results& results, const std::string& folder, Format format);
 
+struct IndexEntry {
+  std::string folder;  // relative to the index
+  Results results;
+};
+
+// Writes `folder`/README.md, a table of each question's answer on each device, and any report.md
+// that it links to and that is missing. Returns its path. Throws InputError rather than replace a
+// README.md that it did not write.
+std::string write_index(const std::vector<IndexEntry>& entries, const std::string& folder);
+
 // A finished case for the terminal: a heading, a table, failures and findings, then the sentence.
 std::string terminal_summary(const CaseResult& result, bool colour);
 

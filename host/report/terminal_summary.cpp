@@ -37,6 +37,7 @@ std::string terminal_summary(const CaseResult& result, bool colour) {
     notes.items.push_back(brief_finding(group));
   for (Item& remark : case_remarks(view)) notes.items.push_back(std::move(remark));
   const Comparison* plain = view.plain_pair();
+  if (plain != nullptr && same_sides(*plain, *view.headline())) plain = nullptr;
   if (plain != nullptr) notes.items.push_back({"Plain pair: " + comparison_sentence(view, *plain)});
   summary.add(notes);
   summary.add(

@@ -1,27 +1,95 @@
+#include <fcntl.h>
+
+#include <filesystem>
+#include <set>
+#include <system_error>
+
 #include "base/files.hpp"
-#include "report/case_table.hpp"
-#include "report/problems.hpp"
+#include "base/hash.hpp"
+#include "report/csv.hpp"
 #include "report/report.hpp"
+#include "report/sections.hpp"
 
 namespace clstudy::report {
+namespace {
 
-std::string write_report(const Results& results, const std::string& folder, Format format) {
-  Document report;
-  const Outline outline = outline_of(results);
-  for (const Study& study : outline.studies) {
-    report.add(Heading{1, study.name});
-    report.add(Paragraph{study.plan->question});
-    for (const Sweep& sweep : study.sweeps) {
-      report.add(Heading{2, sweep.device});
-      for (const CaseView& view : sweep.cases) {
-        report.add(Paragraph{strong(spaced(view.label(), case_answer(view)))});
-        report.add(case_table(view, Detail::full));
-      }
-      report.append(failure_blocks(sweep));
+namespace fs = std::filesystem;
+
+// Ends a plot's file. It proves that this very file, under this name, is clstudy's, so that a
+// user's copy or edited plot is never taken for a stale one.
+std::string plot_seal(const fs::path& file, std::string_view svg) {
+  return "<!-- clstudy " + content_hash(file.filename().string().append(svg)).substr(0, 12) +
+         " -->\n";
+}
+
+bool is_sealed_plot(const fs::directory_entry& entry) {
+  std::error_code ignored;
+  if (entry.path().extension() != ".svg" || !fs::is_regular_file(entry.symlink_status(ignored))) {
+    return false;
+  }
+  try {
+    const std::string contents = read_file(entry.path());
+    const std::size_t seal = contents.rfind("<!-- clstudy ");
+    return seal != std::string::npos &&
+           contents.substr(seal) == plot_seal(entry.path(), contents.substr(0, seal));
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+// Plots can be made again from the results, so they do not wait for the disk.
+void write_plot(const fs::path& file, const std::string& svg) {
+  ::unlink(file.c_str());
+  const Descriptor plot(::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!plot || !write_all(plot.get(), svg + plot_seal(file, svg))) {
+    const int cause = errno;
+    throw std::system_error(cause, std::generic_category(), "cannot write '" + file.string() + "'");
+  }
+}
+
+std::set<fs::path> write_plots(const Document& report, const fs::path& folder) {
+  std::set<fs::path> written;
+  for (const document::Block& block : report.blocks) {
+    const auto* figure = std::get_if<Figure>(&block);
+    if (figure == nullptr) continue;
+    const fs::path file = folder / figure->path;
+    // A failure shows when the plot is written, with the plot's name.
+    std::error_code ignored;
+    if (written.empty()) fs::create_directory(file.parent_path(), ignored);
+    write_plot(file, figure->svg);
+    written.insert(file.filename());
+  }
+  return written;
+}
+
+void remove_stale_plots(const fs::path& plots, const std::set<fs::path>& current) {
+  std::error_code ignored;
+  std::vector<fs::path> stale;
+  for (const fs::directory_entry& entry : fs::directory_iterator(plots, ignored)) {
+    if (!current.contains(entry.path().filename()) && is_sealed_plot(entry)) {
+      stale.push_back(entry.path());
     }
   }
-  const std::string path = folder + "/report." + name_of(format);
-  write_file_atomically(path, format == Format::html ? to_html(report) : to_markdown(report));
+  for (const fs::path& file : stale) fs::remove(file, ignored);
+  if (!stale.empty()) ::rmdir(plots.c_str());
+}
+
+}  // namespace
+
+std::string write_report(const Results& results, const std::string& folder, Format format) {
+  std::string path = fs::path(folder) / ("report." + name_of(format));
+  if (format == Format::csv) {
+    write_file_atomically(path, to_csv(results));
+    return path;
+  }
+  const Document report = compose_report(results);
+  if (format == Format::html) {
+    write_file_atomically(path, to_html(report));
+    return path;
+  }
+  const std::set<fs::path> plots = write_plots(report, folder);
+  write_file_atomically(path, to_markdown(report));
+  remove_stale_plots(fs::path(folder) / "plots", plots);
   return path;
 }
 

@@ -1,0 +1,1 @@
+clstudy_module(chart clstudy_base clstudy_document)
