@@ -6,6 +6,13 @@
 
 namespace clstudy::fpga {
 
+// Throws InputError for a `board` or an `fpga_report` that cannot be read.
+void check_inputs(const Case& plan);
+
+// Fills each variant's `fpga`, and `fpga_answer`, when the case has variants of both styles or any
+// vendor report. Trouble with the estimate becomes a note, never an exception.
+void add_figures(CaseResult& result);
+
 // The shell commands that compile `program` for a device without a compiler, and leave
 // `output_stem` with `.aocx` or `.xclbin` appended: Intel's, AMD's, or both when the device's
 // vendor is neither. Empty for a program without source.
