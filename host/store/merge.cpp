@@ -82,7 +82,7 @@ std::vector<Statement> statements_of(const CaseResult& result) {
   return statements;
 }
 
-// A merge of only some shards lists them all, "0/4,1/4", so that the rest can follow later.
+// A merge of only some shards lists them all, "0/4,1/4,", so that the rest can follow later.
 void account_for_shards(const std::vector<Part>& parts, Merged& merged) {
   constexpr long most_shards = 100000;
   std::set<std::string> present;
@@ -105,7 +105,7 @@ void account_for_shards(const std::vector<Part>& parts, Merged& merged) {
   }
   merged.results.complete = merged.missing_shards.empty() && merged.unfinished.empty();
   if (!merged.missing_shards.empty() && merged.unfinished.empty()) {
-    merged.results.shard = join({present.begin(), present.end()}, ",");
+    for (const std::string& shard : present) merged.results.shard += shard + ",";
   }
 }
 

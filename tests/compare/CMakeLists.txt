@@ -1,0 +1,1 @@
+clstudy_tests(compare clstudy_compare)

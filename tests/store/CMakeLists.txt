@@ -1,0 +1,1 @@
+clstudy_tests(store clstudy_store)
