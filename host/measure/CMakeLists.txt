@@ -1,0 +1,1 @@
+clstudy_module(measure clstudy_base clstudy_model clstudy_data clstudy_expression clstudy_stats)

@@ -1,0 +1,120 @@
+#pragma once
+
+// The seam between the method and whatever runs kernels.
+
+#include <cstddef>
+#include <span>
+#include <stdexcept>
+
+#include "model/device_info.hpp"
+#include "model/variant.hpp"
+
+namespace clstudy::measure {
+
+// A variant cannot be built or run. `status` is what it gets.
+class VariantError : public std::runtime_error {
+ public:
+  VariantError(Status status, const std::string& message, std::string build_log = {})
+      : std::runtime_error(message), status(status), build_log(std::move(build_log)) {}
+
+  Status status;
+  std::string build_log;
+};
+
+using KernelId = std::size_t;
+using MemoryId = std::size_t;
+using Range = std::vector<std::size_t>;
+
+enum class Space { by_value, global, constant, local, image, sampler };
+
+struct Parameter {
+  std::string name;
+  std::string type_name;  // as declared, without the pointer's star
+  Space space = Space::by_value;
+  std::optional<ElementType> type;  // when it is a built-in type, or a typedef of one
+  std::optional<std::size_t> size;
+};
+
+struct Signature {
+  std::size_t count = 0;
+  std::vector<Parameter> parameters;  // empty when the runtime does not tell
+  Range required_group;               // empty without `reqd_work_group_size`
+  std::size_t local_bytes = 0;
+  std::size_t private_bytes = 0;
+};
+
+struct KernelArgument {
+  ArgumentKind kind = ArgumentKind::value;
+  MemoryId memory = 0;
+  std::size_t local_bytes = 0;
+  std::vector<std::byte> bytes;
+  Sampler sampler;
+
+  bool operator==(const KernelArgument&) const = default;
+};
+
+struct Dispatch {
+  KernelId kernel = 0;
+  std::vector<KernelArgument> args;
+  Range global;
+  Range local;
+  Range offset;
+
+  // "global 1024×768, local 16×16"
+  std::string geometry() const;
+};
+
+// "16×16"
+std::string range_text(const Range& range);
+
+struct LaunchMode {
+  std::size_t queue = 0;
+  bool stamped = false;  // `finish` reports when it started and ended
+  bool waited = false;   // returns when the kernel has ended
+  bool first = false;    // of this dispatch, so the runtime may still have to compile
+};
+
+// Nanoseconds on the device's clock.
+struct Stamp {
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+};
+
+// Bytes changed in a buffer's guard zones, by their distance from the buffer.
+struct Overrun {
+  bool before = false;
+  std::size_t nearest = 0;
+  std::size_t farthest = 0;
+};
+
+// Every operation throws VariantError when the runtime refuses it. Queue 0 orders them all.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual const DeviceInfo& info() const = 0;
+
+  // Builds the program, unless that was done before.
+  virtual KernelId load(const Program& program, const std::string& kernel) = 0;
+  virtual const Signature& signature(KernelId kernel) const = 0;
+  virtual std::string build_log(KernelId kernel) const = 0;
+
+  virtual MemoryId allocate(const Data& data) = 0;
+  // These two take whole elements, and return when they are done.
+  virtual void write(MemoryId memory, std::size_t first, std::span<const std::byte> bytes) = 0;
+  virtual void read(MemoryId memory, std::size_t first, std::span<std::byte> bytes) = 0;
+  virtual void copy(MemoryId from, MemoryId to) = 0;
+  // Also repairs the guards.
+  virtual std::optional<Overrun> find_overrun(MemoryId memory) = 0;
+  virtual void flush_cache() = 0;
+
+  // Stamps need profiling, which slows some runtimes' launches.
+  virtual void set_profiling(bool enabled) = 0;
+  virtual void launch(const Dispatch& dispatch, LaunchMode mode) = 0;
+  // Waits for every queue, and returns the stamps taken since the last call.
+  virtual std::vector<Stamp> finish() = 0;
+  // Seconds on the host's clock.
+  virtual double now() = 0;
+};
+
+}  // namespace clstudy::measure

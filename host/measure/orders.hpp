@@ -1,0 +1,64 @@
+#pragma once
+
+// What can be asked of a Bench, and what it answers. All of it crosses a process boundary.
+
+#include "model/results.hpp"
+
+namespace clstudy::measure {
+
+// An output, by its identity, and whose values it must have.
+struct Target {
+  std::string data;
+  std::string reference;  // a recorded variant's name; empty for the `expected` values
+  CLSTUDY_FIELDS(data, reference)
+};
+
+struct VerifyOrder {
+  std::string variant;
+  bool record = false;  // keep its outputs, as a reference for others
+  std::vector<Target> targets;
+  std::string inputs_folder;  // where to save its data; empty for nowhere
+  std::string outputs_folder;
+  bool save_png = false;
+  CLSTUDY_FIELDS(variant, record, targets, inputs_folder, outputs_folder, save_png)
+};
+
+struct Verification {
+  VariantResult result;
+  std::vector<Finding> findings;
+  std::vector<NotChecked> not_checked;
+  std::vector<std::string> written;  // the identities of the recorded outputs that it wrote
+  double run_seconds = 0;            // a rough time for one run
+  bool harmful = false;              // it wrote where it must not
+  CLSTUDY_FIELDS(result, findings, not_checked, written, run_seconds, harmful)
+};
+
+struct TimedVariant {
+  std::string name;
+  double run_seconds = 0;
+  std::vector<Target> targets;  // for the check after timing
+  CLSTUDY_FIELDS(name, run_seconds, targets)
+};
+
+struct TimeOrder {
+  int process = 0;
+  Clock clock = Clock::device;
+  std::vector<TimedVariant> variants;
+  bool closing = false;  // also check the outputs again, and look inside the runs
+  CLSTUDY_FIELDS(process, clock, variants, closing)
+};
+
+struct VariantTiming {
+  Samples samples;
+  std::optional<double> busy_seconds;
+  std::optional<Verification> recheck;
+  CLSTUDY_FIELDS(samples, busy_seconds, recheck)
+};
+
+struct Timing {
+  std::vector<VariantTiming> variants;  // as in the order; empty after a timer fault
+  std::string timer_fault;              // why the device's clock cannot be trusted
+  CLSTUDY_FIELDS(variants, timer_fault)
+};
+
+}  // namespace clstudy::measure

@@ -1,0 +1,55 @@
+#pragma once
+
+// How one process divides its time between the variants. Nothing here touches a device.
+
+#include <cstdint>
+#include <vector>
+
+#include "base/random.hpp"
+#include "model/case.hpp"
+
+namespace clstudy::measure {
+
+// What one run costs. `wall` includes restoring data and flushing the cache.
+struct RunCost {
+  double measured = 0;
+  double wall = 0;
+};
+
+struct Allotment {
+  std::uint64_t runs = 1;  // in each slice
+  // For a very slow variant, the only rounds that it takes part in. Empty for the others.
+  std::vector<int> rounds;
+};
+
+struct Schedule {
+  double share = 0;  // each variant's measured seconds in this process
+  int least_rounds = 0;
+  std::vector<Allotment> variants;
+};
+
+double process_share(const Measure& measure);
+double shortest_slice(const Measure& measure);
+bool is_very_slow(double run_seconds, const Measure& measure);
+
+// With `blocks`, slices are as long as the least number of rounds allows, for devices on which
+// changing the variant is costly.
+Schedule make_schedule(const std::vector<RunCost>& costs, const Measure& measure, bool blocks);
+
+// About how long one variant is measured in all, which for a very slow one exceeds the window.
+double expected_measuring_seconds(double run_seconds, const Measure& measure);
+
+// Orders for successive rounds. In each block of `variants` rounds, every variant has every
+// position once.
+class BalancedOrder {
+ public:
+  BalancedOrder(std::size_t variants, std::uint64_t seed);
+  std::vector<std::size_t> next();
+
+ private:
+  Random random_;
+  std::vector<std::size_t> base_;
+  std::vector<std::size_t> rotations_;
+};
+
+}  // namespace clstudy::measure

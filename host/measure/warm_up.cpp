@@ -1,0 +1,72 @@
+#include "measure/warm_up.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/units.hpp"
+#include "stats/summary.hpp"
+
+namespace clstudy::measure {
+namespace {
+
+constexpr std::size_t steady_slices = 3;
+constexpr double steady_spread = 1.1;
+// A noisy machine is never steady, so warming up ends after this part of the process's share.
+constexpr double warm_up_share = 0.05;
+constexpr double least_run_seconds = 1e-9;
+
+std::uint64_t runs_for(double slice_seconds, double run_seconds) {
+  return static_cast<std::uint64_t>(std::max(1.0, std::round(slice_seconds / run_seconds)));
+}
+
+bool is_steady(std::span<const double> latest) {
+  const auto [least, most] = std::ranges::minmax(latest);
+  return latest.size() == steady_slices && most <= least * steady_spread;
+}
+
+}  // namespace
+
+RunCost warm_up(Stopwatch& stopwatch, Script& script, const Measure& measure,
+                double rough_seconds) {
+  // The first run loads code and binds steps, so it says little about the next.
+  const SliceTime first = stopwatch.time(script, 1, rough_seconds);
+  RunCost cost{std::max(first.measured, least_run_seconds), first.wall};
+  if (is_very_slow(std::min(first.measured, rough_seconds), measure)) return cost;
+
+  std::vector<double> latest;
+  std::uint64_t runs = 1;
+  double spent = 0;
+  for (std::size_t slices = 1;; ++slices) {
+    const SliceTime slice = stopwatch.time(script, runs, cost.wall * static_cast<double>(runs));
+    if (latest.size() == steady_slices) latest.erase(latest.begin());
+    latest.push_back(std::max(slice.measured / static_cast<double>(runs), least_run_seconds));
+    cost = {stats::median(latest), slice.wall / static_cast<double>(runs)};
+    spent += slice.wall;
+    const std::uint64_t wanted = runs_for(shortest_slice(measure), cost.wall);
+    const bool grown = wanted <= 2 * runs;
+    const bool spent_enough = spent > warm_up_share * process_share(measure);
+    if (grown && (is_steady(latest) || (spent_enough && (slices >= steady_slices || runs == 1)))) {
+      return cost;
+    }
+    if (!grown) latest.clear();
+    runs = wanted;
+  }
+}
+
+void check_timer(Stopwatch& stopwatch, Script& script, const RunCost& cost) {
+  // On a busy host the wall time of a short slice is mostly waiting for a core, so a timer is
+  // condemned only when long slices disagree too.
+  constexpr double least_agreement = 0.8;
+  SliceTime slice;
+  for (const double seconds : {2e-3, 2e-3, 20e-3, 0.1, 0.3, 0.6}) {
+    const std::uint64_t runs = runs_for(seconds, cost.wall);
+    slice = stopwatch.time(script, runs, seconds);
+    if (slice.measured > 0 && slice.span >= least_agreement * slice.wall) return;
+  }
+  throw TimerFault(fmt::format("the events claim {} for launches that took {} by the wall clock",
+                               format_seconds(slice.span), format_seconds(slice.wall)));
+}
+
+}  // namespace clstudy::measure
