@@ -1,0 +1,1 @@
+clstudy_module(analysis clstudy_base clstudy_model clstudy_stats)

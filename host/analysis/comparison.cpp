@@ -1,0 +1,120 @@
+#include "analysis/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "stats/interval.hpp"
+#include "stats/summary.hpp"
+
+namespace clstudy::analysis {
+namespace {
+
+// Past this, the ratio is too close to the margin for a longer window to be worth trying.
+constexpr double most_window_growth = 100;
+
+std::size_t nearest_slice(const std::vector<int>& rounds, int round) {
+  auto found = std::ranges::lower_bound(rounds, round);
+  if (found == rounds.end() || (found != rounds.begin() && round - found[-1] < *found - round)) {
+    --found;
+  }
+  return static_cast<std::size_t>(found - rounds.begin());
+}
+
+double mean_seconds(const std::vector<Samples>& samples) {
+  double runs = 0;
+  for (const Samples& process : samples) {
+    runs += static_cast<double>(process.runs * process.nanoseconds.size());
+  }
+  return measured_seconds(samples) / runs;
+}
+
+// The width falls with the root of the window. Twice the bare need makes success likely.
+std::optional<double> settling_window(const stats::Interval& interval, double window,
+                                      double margin) {
+  const double gap = std::abs(std::abs(interval.centre) - std::log1p(margin));
+  const double growth = 2 * std::pow(interval.half_width / gap, 2);
+  return growth <= most_window_growth ? std::optional(window * growth) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<double> run_times(const std::vector<Samples>& samples) {
+  std::vector<double> times;
+  for (const Samples& process : samples) {
+    for (std::size_t i = 0; i < process.nanoseconds.size(); ++i) {
+      times.push_back(process.seconds_per_run(i));
+    }
+  }
+  return times;
+}
+
+double typical_seconds(const std::vector<Samples>& samples) {
+  std::vector<double> logs;
+  logs.reserve(samples.size());
+  for (const Samples& process : samples)
+    logs.push_back(std::log(stats::median(run_times({process}))));
+  return std::exp(stats::mean(logs));
+}
+
+double measured_seconds(const std::vector<Samples>& samples) {
+  double nanoseconds = 0;
+  for (const Samples& process : samples) {
+    nanoseconds += std::accumulate(process.nanoseconds.begin(), process.nanoseconds.end(), 0.0);
+  }
+  return nanoseconds * 1e-9;
+}
+
+std::vector<double> paired_log_ratios(const Samples& variant, const Samples& baseline) {
+  const bool variant_leads = variant.round.size() <= baseline.round.size();
+  const Samples& sparse = variant_leads ? variant : baseline;
+  const Samples& dense = variant_leads ? baseline : variant;
+  std::vector<double> ratios;
+  ratios.reserve(sparse.round.size());
+  for (std::size_t i = 0; i < sparse.round.size(); ++i) {
+    const double partner = dense.seconds_per_run(nearest_slice(dense.round, sparse.round[i]));
+    ratios.push_back((variant_leads ? 1 : -1) * std::log(sparse.seconds_per_run(i) / partner));
+  }
+  return ratios;
+}
+
+std::vector<double> process_log_ratios(const std::vector<Samples>& variant,
+                                       const std::vector<Samples>& baseline) {
+  std::vector<double> medians;
+  for (const Samples& own : variant) {
+    const auto other = std::ranges::find(baseline, own.process, &Samples::process);
+    if (other != baseline.end()) medians.push_back(stats::median(paired_log_ratios(own, *other)));
+  }
+  return medians;
+}
+
+Verdict verdict_for(double low, double high, double margin) {
+  const double edge = 1 + margin;
+  if (low > edge) return Verdict::slower;
+  if (high < 1 / edge) return Verdict::faster;
+  return low > 1 / edge && high < edge ? Verdict::equivalent : Verdict::inconclusive;
+}
+
+std::optional<Comparison> compare(const Timed& variant, const Timed& baseline,
+                                  const Measure& measure, double alpha) {
+  const std::vector<double> replicates = process_log_ratios(variant.samples, baseline.samples);
+  if (replicates.size() < 2) return std::nullopt;
+  const stats::Interval interval = stats::t_interval(replicates, alpha);
+  const double low = std::exp(interval.low());
+  const double high = std::exp(interval.high());
+  Comparison comparison{
+      .variant = variant.name,
+      .baseline = baseline.name,
+      .ratio = std::exp(interval.centre),
+      .interval = {low, high},
+      .verdict = verdict_for(low, high, measure.margin),
+      .total_ratio = mean_seconds(variant.samples) / mean_seconds(baseline.samples)};
+  if (comparison.verdict == Verdict::inconclusive) {
+    const double window =
+        measure.window * static_cast<double>(replicates.size()) / measure.processes;
+    comparison.settling_window = settling_window(interval, window, measure.margin);
+  }
+  return comparison;
+}
+
+}  // namespace clstudy::analysis

@@ -1,0 +1,94 @@
+#include "cli/progress_line.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/files.hpp"
+#include "base/units.hpp"
+#include "document/escape.hpp"
+
+namespace clstudy::cli {
+namespace {
+
+using document::printable;
+
+bool is_capable_terminal(int descriptor) {
+  return ::isatty(descriptor) != 0 && environment_variable("TERM") != "dumb";
+}
+
+// A line that wraps cannot be redrawn.
+std::string fit_terminal(std::string line) {
+  winsize size{};
+  const bool known = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1;
+  std::size_t length = known ? size.ws_col - 1 : 79;
+  if (line.size() <= length) return line;
+  while (length > 0 && (static_cast<unsigned char>(line[length]) & 0xc0) == 0x80) --length;
+  line.resize(length);
+  return line;
+}
+
+void show(const std::string& text) { write_all(STDERR_FILENO, text); }
+
+}  // namespace
+
+bool wants_colour() {
+  return is_capable_terminal(STDOUT_FILENO) && environment_variable("NO_COLOR").empty();
+}
+
+ProgressLine::ProgressLine(std::size_t cases, double expected_seconds)
+    : redraws_(is_capable_terminal(STDERR_FILENO)),
+      cases_(cases),
+      later_seconds_(expected_seconds) {}
+
+std::string ProgressLine::time_left() const {
+  // Finished cases show how far off the expectations are on this machine.
+  const double pace = expected_so_far_ > 0 ? spent_so_far_ / expected_so_far_ : 1;
+  const double left = std::max(case_end_ - steady_seconds(), 1.0) + later_seconds_ * pace;
+  return fmt::format("[{}/{}] about {} left", started_, cases_, format_wait(left));
+}
+
+void ProgressLine::start_case(const std::string& title, double expected_seconds) {
+  ++started_;
+  title_ = printable(title);
+  case_start_ = steady_seconds();
+  case_expected_ = expected_seconds;
+  case_end_ = case_start_ + expected_seconds;
+  later_seconds_ -= expected_seconds;
+  if (!redraws_) show(fmt::format("{}: {}\n", time_left(), title_));
+}
+
+void ProgressLine::end_case() {
+  expected_so_far_ += case_expected_;
+  spent_so_far_ += steady_seconds() - case_start_;
+  clear();
+}
+
+void ProgressLine::stage(const std::string& what, std::optional<double> seconds_left) {
+  stage_ = printable(what);
+  if (seconds_left) case_end_ = steady_seconds() + *seconds_left;
+  tick();
+}
+
+void ProgressLine::notice(const std::string& text) {
+  clear();
+  show(printable(text) + "\n");
+}
+
+void ProgressLine::tick() {
+  if (!redraws_) return;
+  std::string line = fit_terminal(fmt::format("{}, {}: {}", time_left(), stage_, title_));
+  if (line == shown_) return;
+  // Spaces and not escape codes wipe the old line, so that NO_COLOR leaves none at all.
+  show("\r" + line + std::string(shown_.size() - std::min(shown_.size(), line.size()), ' '));
+  shown_ = std::move(line);
+}
+
+void ProgressLine::clear() {
+  if (!shown_.empty()) show("\r" + std::string(shown_.size(), ' ') + "\r");
+  shown_.clear();
+}
+
+}  // namespace clstudy::cli

@@ -1,0 +1,204 @@
+#include "cli/study_flow.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/host.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "base/version.hpp"
+#include "cli/progress_line.hpp"
+#include "document/escape.hpp"
+#include "report/report.hpp"
+#include "store/device_turn.hpp"
+#include "worker/discovery.hpp"
+#include "worker/interrupt.hpp"
+
+namespace clstudy::cli {
+namespace {
+
+using document::printable;
+
+// A case on a device.
+struct Task {
+  const Case* plan = nullptr;
+  std::size_t number = 0;  // among its experiment's cases
+  std::size_t device = 0;
+  std::string key;
+};
+
+// Results must still be saved when the reader of standard output has gone.
+void say(const std::string& text) { write_all(STDOUT_FILENO, text); }
+
+std::string case_title(const Case& plan) {
+  const std::string label = plan.label();
+  return label.empty() ? plan.experiment : plan.experiment + " " + label;
+}
+
+int list_cases(const std::vector<batch::Entry>& entries, bool timed) {
+  double seconds = 0;
+  std::string listing;
+  for (const batch::Entry& entry : entries) {
+    std::vector<std::string> names;
+    names.reserve(entry.plan.variants.size());
+    for (const Variant& variant : entry.plan.variants) names.push_back(variant.name);
+    const std::string params = entry.plan.params.text();
+    listing += printable(fmt::format("{}{}: {}", entry.plan.experiment,
+                                     params.empty() ? "" : " (" + params + ")", join(names, ", ")));
+    listing += '\n';
+    seconds += study::expected_seconds(entry.plan, timed);
+  }
+  say(fmt::format("{}{}, about {} on each device. Nothing was run.\n", listing,
+                  count_of(entries.size(), "case"), format_wait(seconds)));
+  return exit_ok;
+}
+
+RunInfo this_run(const Arguments& arguments) {
+  std::vector<std::string> words = words_without(arguments, {"--resume", "--overwrite"},
+                                                 {"--out", "--save-data", "--save-format"});
+  words.insert(words.begin(), "clstudy");
+  return {std::string(version()),
+          shell_command(words),
+          timestamp(),
+          {system_name(), cpu_name(), core_count(), total_memory(), machine_id()}};
+}
+
+class Flow {
+ public:
+  Flow(const Arguments& arguments, bool timed)
+      : arguments_(arguments), timed_(timed), run_(this_run(arguments)) {}
+
+  int conduct(const std::vector<batch::Entry>& entries) {
+    const store::Existing existing = existing_results(arguments_);
+    // A folder that the user named is tried first; one of our own is not left behind for nothing.
+    if (arguments_.has("--out")) open_folder(entries, existing);
+    require_writable(arguments_.get("--save-data"));
+    inventory_ = worker::find_devices();
+    const std::vector<Task> tasks = list_tasks(entries);
+    if (timed_ && !folder_) open_folder(entries, existing);
+    worker::catch_interrupts();
+    const std::size_t finished = run_tasks(tasks);
+    const bool complete = finished == tasks.size();
+    if (folder_) close_folder(complete);
+    if (complete) return failed_ ? exit_failed : exit_ok;
+    fmt::print(stderr, "Interrupted after {} of {}.{}\n", finished, count_of(tasks.size(), "case"),
+               folder_ && timed_ ? " To go on, add: --resume --out " + shell_quote(out_) : "");
+    return exit_interrupted;
+  }
+
+ private:
+  static void require_writable(const std::string& folder) {
+    if (folder.empty()) return;
+    std::error_code ignored;
+    std::filesystem::create_directories(folder, ignored);
+    if (::access((folder + "/.").c_str(), W_OK) == 0) return;
+    throw InputError(fmt::format("cannot write to '{}'; give --save-data another folder", folder));
+  }
+
+  void open_folder(const std::vector<batch::Entry>& entries, store::Existing existing) {
+    out_ = output_folder(arguments_, entries);
+    folder_.emplace(out_, existing, arguments_.get("--shard"));
+  }
+
+  void close_folder(bool complete) {
+    folder_->finish(complete);
+    if (folder_->results().cases.empty()) return;
+    say("Report: " + printable(report::write_report(folder_->results(), out_, report::Format::md)) +
+        "\n");
+  }
+
+  std::vector<Task> list_tasks(const std::vector<batch::Entry>& entries) {
+    const std::string mode = timed_ ? "run" : "check";
+    std::vector<Task> tasks;
+    std::map<std::string, std::size_t> numbers;
+    std::size_t kept = 0;
+    for (const batch::Entry& entry : entries) {
+      const std::size_t number = numbers[entry.plan.experiment]++;
+      for (const std::size_t device : worker::select_devices(inventory_, entry.devices)) {
+        std::string key = store::case_key(entry.plan, inventory_.devices[device].info, mode);
+        if (const CaseResult* earlier = folder_ ? folder_->find(key) : nullptr) {
+          failed_ = failed_ || !earlier->misses.empty();
+          ++kept;
+        } else {
+          tasks.push_back({&entry.plan, number, device, std::move(key)});
+        }
+      }
+    }
+    if (kept > 0) {
+      say(fmt::format("Keeping {}; {} to measure.\n", count_of(kept, "finished case"),
+                      tasks.size()));
+    }
+    return tasks;
+  }
+
+  // Returns how many were finished.
+  std::size_t run_tasks(const std::vector<Task>& tasks) {
+    double seconds = 0;
+    for (const Task& task : tasks) seconds += study::expected_seconds(*task.plan, timed_);
+    ProgressLine progress(tasks.size(), seconds);
+    std::size_t finished = 0;
+    try {
+      for (; finished < tasks.size(); ++finished) run_task(tasks[finished], progress);
+    } catch (const worker::Interrupted&) {
+      progress.end_case();
+    }
+    return finished;
+  }
+
+  study::Options options_for(const Task& task) const {
+    study::Options options{.timed = timed_, .save_png = arguments_.get("--save-format") == "png"};
+    if (arguments_.has("--save-data")) {
+      options.save_folder =
+          fmt::format("{}/{}/{}-{}", arguments_.get("--save-data"),
+                      file_name_for(task.plan->experiment), task.number, task.device);
+    }
+    return options;
+  }
+
+  void run_task(const Task& task, ProgressLine& progress) {
+    const worker::DeviceAddress& device = inventory_.devices[task.device];
+    std::optional<store::DeviceTurn> turn;
+    bool told = false;
+    if (timed_) {
+      turn.emplace(device.info, [&] {
+        if (!std::exchange(told, true)) {
+          progress.notice("Waiting for another clstudy run on " + device.info.name + ".");
+        }
+        return !worker::was_interrupted();
+      });
+    }
+    if (worker::was_interrupted()) throw worker::Interrupted();
+    progress.start_case(case_title(*task.plan) + " on " + device.info.name,
+                        study::expected_seconds(*task.plan, timed_));
+    CaseResult result = study::run_case(*task.plan, device, options_for(task), progress);
+    progress.end_case();
+    result.key = task.key;
+    result.run = run_;
+    failed_ = failed_ || !result.misses.empty();
+    const std::string summary = report::terminal_summary(result, wants_colour());
+    if (folder_) folder_->add(std::move(result));
+    say(summary + "\n");
+  }
+
+  const Arguments& arguments_;
+  bool timed_;
+  RunInfo run_;
+  std::string out_;
+  std::optional<store::ResultsFolder> folder_;
+  worker::Inventory inventory_;
+  bool failed_ = false;
+};
+
+}  // namespace
+
+int conduct_study(const Arguments& arguments, const std::vector<batch::Entry>& entries,
+                  bool timed) {
+  if (arguments.has("--dry-run")) return list_cases(entries, timed);
+  return Flow(arguments, timed).conduct(entries);
+}
+
+}  // namespace clstudy::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+// The command line of `run` and `check`.
+
+#include "batch/batch.hpp"
+#include "cli/command.hpp"
+#include "store/results_folder.hpp"
+
+namespace clstudy::cli {
+
+Option device_option();
+Option set_option();
+std::vector<Option> study_options();
+
+// These throw InputError.
+std::uint64_t whole_number(const Arguments& arguments, const std::string& option,
+                           std::uint64_t least, std::uint64_t most);
+std::vector<batch::Entry> planned_entries(const Arguments& arguments);
+store::Existing existing_results(const Arguments& arguments);
+
+// `--out`, or a folder under results/ that does not exist yet.
+std::string output_folder(const Arguments& arguments, const std::vector<batch::Entry>& entries);
+
+// The command line without the options `flags`, and without `options` and their values.
+std::vector<std::string> words_without(const Arguments& arguments,
+                                       const std::vector<std::string>& flags,
+                                       const std::vector<std::string>& options);
+
+}  // namespace clstudy::cli

@@ -1,0 +1,13 @@
+#include "cli/command.hpp"
+#include "worker/serve.hpp"
+
+namespace clstudy::cli {
+
+Command worker_command() {
+  return {.name = "worker",
+          .summary = "Does device work for another clstudy process.",
+          .run = [](const Arguments&) -> int { worker::serve(); },
+          .hidden = true};
+}
+
+}  // namespace clstudy::cli

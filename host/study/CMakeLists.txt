@@ -1,0 +1,2 @@
+clstudy_module(study clstudy_base clstudy_model clstudy_analysis clstudy_measure clstudy_worker
+  clstudy_fpga)

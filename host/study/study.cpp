@@ -1,0 +1,45 @@
+#include "study/study.hpp"
+
+#include <set>
+
+#include "analysis/expectations.hpp"
+#include "analysis/findings.hpp"
+#include "study/timing.hpp"
+#include "study/verification.hpp"
+
+namespace clstudy::study {
+
+CaseResult run_case(const Case& plan, const worker::DeviceAddress& device, const Options& options,
+                    Progress& progress) {
+  const double start = steady_seconds();
+  CaseResult result{.experiment = plan.experiment,
+                    .device = device.info,
+                    .params = plan.params,
+                    .timed = options.timed,
+                    .clock = plan.measure.clock,
+                    .plan = plan};
+  const Setting setting{plan, device, options, progress};
+  const std::vector<measure::TimedVariant> timeable = verify_variants(setting, result);
+  if (options.timed) time_case(setting, timeable, result);
+  analysis::add_findings(result);
+  for (std::string& miss : analysis::find_misses(result)) result.misses.push_back(std::move(miss));
+  result.elapsed_seconds = steady_seconds() - start;
+  return result;
+}
+
+double expected_seconds(const Case& plan, bool timed) {
+  // Starting a worker and building in it, as seen on PoCL and on NVIDIA's driver.
+  constexpr double start_seconds = 0.3;
+  constexpr double build_seconds = 0.05;
+  const auto variants = static_cast<double>(plan.variants.size());
+  const double process_seconds = start_seconds + variants * build_seconds;
+  if (!timed) return process_seconds;
+  std::set<std::string> families;
+  for (const Variant& variant : plan.variants) families.insert(variant.family);
+  families.erase("");
+  const double confirmed = families.empty() ? 0 : static_cast<double>(families.size() + 1);
+  const int processes = 1 + plan.measure.processes * (families.empty() ? 1 : 2);
+  return (variants + confirmed) * plan.measure.window + processes * process_seconds;
+}
+
+}  // namespace clstudy::study

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "study/setting.hpp"
+
+namespace clstudy::study {
+
+// Times the variants and draws the verdicts, goes on while they are inconclusive and the budget
+// for extending lasts, and then measures the best of each family afresh.
+void time_case(const Setting& setting, const std::vector<measure::TimedVariant>& variants,
+               CaseResult& result);
+
+}  // namespace clstudy::study
