@@ -63,8 +63,8 @@ class HintReader {
     while (!rest_.empty()) {
       if (rest_.front() == '#') {
         read_directive();
-      } else if (file_.ends_with("/opencl-c-base.h\"")) {
-        take(std::min(rest_.find('\n'), rest_.size() - 1) + 1);  // Clang includes it again
+      } else if (rest_.front() != '\n' && file_.ends_with("/opencl-c-base.h\"")) {
+        take(rest_.find('\n'));  // Clang includes it again
       } else if (rest_.front() == '"' || rest_.front() == '\'') {
         copy_literal();
       } else if (is_word_part(rest_.front())) {
