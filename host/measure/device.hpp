@@ -99,6 +99,11 @@ class Device {
   virtual const Signature& signature(KernelId kernel) const = 0;
   virtual std::string build_log(KernelId kernel) const = 0;
 
+  // Files with the kernel's program, and with the code that a launched dispatch ran. They are made
+  // in `folder` where the runtime keeps none. Empty when they cannot be had.
+  virtual std::string binary_file(KernelId kernel, const std::string& folder) = 0;
+  virtual std::string code_file(const Dispatch& dispatch, const std::string& folder) = 0;
+
   virtual MemoryId allocate(const Data& data) = 0;
   // These two take whole elements, and return when they are done.
   virtual void write(MemoryId memory, std::size_t first, std::span<const std::byte> bytes) = 0;

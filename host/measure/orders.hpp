@@ -20,7 +20,23 @@ struct VerifyOrder {
   std::string inputs_folder;  // where to save its data; empty for nowhere
   std::string outputs_folder;
   bool save_png = false;
-  CLSTUDY_FIELDS(variant, record, targets, inputs_folder, outputs_folder, save_png)
+  bool save_binaries = false;
+  CLSTUDY_FIELDS(variant, record, targets, inputs_folder, outputs_folder, save_png, save_binaries)
+};
+
+// What one launch step ran, at its first launch.
+struct KernelArtifact {
+  std::size_t step = 0;  // among the variant's launch_steps
+  std::string kernel;
+  std::string launch;
+  std::uint64_t work_items = 0;
+  std::string file;    // the code that ran, in the runtime's own form; empty if it cannot be had
+  std::string binary;  // the program, as `binary:` loads it; only if the order asks for it
+  std::string build_log;
+  std::uint64_t local_bytes = 0;
+  std::uint64_t private_bytes = 0;
+  CLSTUDY_FIELDS(step, kernel, launch, work_items, file, binary, build_log, local_bytes,
+                 private_bytes)
 };
 
 struct Verification {
@@ -30,7 +46,8 @@ struct Verification {
   std::vector<std::string> written;  // the identities of the recorded outputs that it wrote
   double run_seconds = 0;            // a rough time for one run
   bool harmful = false;              // it wrote where it must not
-  CLSTUDY_FIELDS(result, findings, not_checked, written, run_seconds, harmful)
+  std::vector<KernelArtifact> artifacts;
+  CLSTUDY_FIELDS(result, findings, not_checked, written, run_seconds, harmful, artifacts)
 };
 
 struct TimedVariant {

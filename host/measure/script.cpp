@@ -51,13 +51,9 @@ std::string Script::build_log() const {
   return join(logs, "\n");
 }
 
-std::vector<std::pair<const Step*, Dispatch>> Script::first_dispatches() const {
-  std::vector<std::pair<const Step*, Dispatch>> ordered;
-  for (const Step* step : launch_steps(variant_)) {
-    const auto found = first_dispatches_.find(step);
-    if (found != first_dispatches_.end()) ordered.emplace_back(*found);
-  }
-  return ordered;
+const Dispatch* Script::first_dispatch(const Step& step) const {
+  const auto found = first_dispatches_.find(&step);
+  return found != first_dispatches_.end() ? &found->second : nullptr;
 }
 
 Script::Block Script::bind_block(const std::vector<Step>& steps, const Params& scope) {

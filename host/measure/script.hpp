@@ -17,8 +17,8 @@ class Script {
   const std::vector<Slot>& slots() const { return slots_; }
   const std::vector<std::string>& doubts() const { return binder_.doubts(); }
   std::string build_log() const;
-  // The first dispatch of each launch step that was reached, in the order written.
-  std::vector<std::pair<const Step*, Dispatch>> first_dispatches() const;
+  // Null for a launch step that is never reached.
+  const Dispatch* first_dispatch(const Step& step) const;
 
   enum class Stamps { none, ends, all };
   // Queues `runs` runs back to back. It may return before they end.

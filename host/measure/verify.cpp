@@ -26,6 +26,7 @@ class Verifier {
     verification_.result.build_log = script_.build_log();
     run(Poison::first);
     save_data();
+    collect_artifacts();
     if (order_.record) record();
     const auto first = check_outputs(bench_, script_, order_.targets, Poison::first);
     judge_damage(verification_, find_damage(bench_, script_));
@@ -80,6 +81,29 @@ class Verifier {
       if (data.role == Role::input || data.role == Role::inout) {
         save(data, bench_.arena.initial(slot), order_.inputs_folder);
       }
+    }
+  }
+
+  void collect_artifacts() {
+    Device& device = bench_.device;
+    const std::vector<const Step*> steps = launch_steps(script_.variant());
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      const Dispatch* dispatch = script_.first_dispatch(*steps[step]);
+      if (dispatch == nullptr) continue;
+      const Signature& signature = device.signature(dispatch->kernel);
+      KernelArtifact artifact{.step = step,
+                              .kernel = steps[step]->launch->kernel,
+                              .launch = dispatch->geometry(),
+                              .work_items = 1,
+                              .file = device.code_file(*dispatch, bench_.scratch),
+                              .build_log = device.build_log(dispatch->kernel),
+                              .local_bytes = signature.local_bytes,
+                              .private_bytes = signature.private_bytes};
+      for (const std::size_t size : dispatch->global) artifact.work_items *= size;
+      for (const KernelArgument& each : dispatch->args) artifact.local_bytes += each.local_bytes;
+      if (order_.save_binaries)
+        artifact.binary = device.binary_file(dispatch->kernel, bench_.scratch);
+      verification_.artifacts.push_back(std::move(artifact));
     }
   }
 

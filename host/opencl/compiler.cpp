@@ -20,12 +20,9 @@ std::string descriptor_path(const Descriptor& folder) {
   return fmt::format("/proc/self/fd/{}", folder.get());
 }
 
-// Macros go into the source, because runtimes split options at spaces and ignore quotes. The hash
-// is there for runtimes whose cache does not notice that a header has changed.
+// Macros go into the source, because runtimes split options at spaces and ignore quotes.
 std::string preamble(const Program& program) {
-  std::string hashes;
-  for (const SourceFile& file : program.files) hashes += file.hash;
-  std::string text = fmt::format("#define CLSTUDY_SOURCES_{}\n", content_hash(hashes));
+  std::string text;
   for (const Define& define : program.defines) {
     text += fmt::format("#define {} {}\n", define.name, replace_all(define.value, "\n", " "));
   }
@@ -54,7 +51,10 @@ std::string Compiler::include_path(const std::string& folder) {
 }
 
 std::string Compiler::options(const Program& program) {
-  std::string text = "-cl-kernel-arg-info";
+  // Some runtimes' caches do not notice that a header has changed, but all notice an option.
+  std::string contents = preamble(program);
+  for (const SourceFile& file : program.files) contents += file.hash;
+  std::string text = "-cl-kernel-arg-info -DCLSTUDY_PROGRAM_" + content_hash(contents);
   if (info_.runtime == Runtime::nvidia) text += " -cl-nv-verbose";
   text += " -I " + include_path(std::filesystem::path(program.source).parent_path());
   for (const std::string& folder : program.include) text += " -I " + include_path(folder);
@@ -98,9 +98,11 @@ BuiltProgram Compiler::from_binary(const Program& program) {
 const BuiltProgram& Compiler::build(const Program& program) try {
   if (!info_.compiler && program.binary.empty()) throw missing_binary(program, info_);
   const bool compiles = info_.compiler && !program.source.empty();
-  const std::string key = compiles ? preamble(program) + options(program) : program.binary;
+  const std::string key = compiles ? options(program) : program.binary;
   if (const auto found = built_.find(key); found != built_.end()) return found->second;
-  return built_[key] = compiles ? from_source(program, "") : from_binary(program);
+  BuiltProgram built = compiles ? from_source(program, "") : from_binary(program);
+  built.identity = content_hash(key);
+  return built_[key] = std::move(built);
 } catch (const InputError& error) {
   throw measure::VariantError(Status::build_failed, error.what());
 }

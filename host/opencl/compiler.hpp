@@ -12,6 +12,7 @@ struct BuiltProgram {
   cl::Program program;
   std::string log;
   bool from_source = true;
+  std::string identity;  // a hash of all that it was built from
 };
 
 // Builds programs, each once.

@@ -11,6 +11,7 @@
 #include "opencl/build_failure.hpp"
 #include "opencl/describe.hpp"
 #include "opencl/errors.hpp"
+#include "opencl/loaded_code.hpp"
 #include "opencl/runtime.hpp"
 #include "opencl/signature.hpp"
 
@@ -97,6 +98,25 @@ const measure::Signature& OpenclDevice::signature(KernelId kernel) const {
 }
 
 std::string OpenclDevice::build_log(KernelId kernel) const { return kernels_[kernel].program->log; }
+
+OpenclDevice::Specialisation OpenclDevice::specialisation(const Dispatch& dispatch) const {
+  const LoadedKernel& loaded = kernels_[dispatch.kernel];
+  return {loaded.program, loaded.name, dispatch.local.empty() ? dispatch.global : dispatch.local,
+          dispatch.local.empty()};
+}
+
+std::string OpenclDevice::binary_file(KernelId kernel, const std::string& folder) {
+  const BuiltProgram& built = *kernels_[kernel].program;
+  const std::string path = folder + "/program-" + built.identity;
+  return ::access(path.c_str(), F_OK) == 0 || save_program_binary(built.program, path) ? path : "";
+}
+
+// PoCL's program binary holds a generic build, which is not the code that ran.
+std::string OpenclDevice::code_file(const Dispatch& dispatch, const std::string& folder) {
+  if (info_.runtime != Runtime::pocl) return binary_file(dispatch.kernel, folder);
+  const auto found = objects_.find(specialisation(dispatch));
+  return found != objects_.end() ? found->second : "";
+}
 
 MemoryId OpenclDevice::allocate(const Data& data) try {
   // Oclgrind checks every access itself, but only against a buffer's parent.
@@ -195,6 +215,7 @@ cl::Event OpenclDevice::enqueue_and_compile(LoadedKernel& loaded, const Dispatch
   cl::Event event = enqueue(loaded, dispatch, index, true);
   queue(index).flush();
   while (event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) ::usleep(200);
+  objects_[specialisation(dispatch)] = newly_loaded_object(loaded.name, known_objects_);
   observer_.compiling(false);
   return event;
 }
@@ -202,10 +223,8 @@ cl::Event OpenclDevice::enqueue_and_compile(LoadedKernel& loaded, const Dispatch
 void OpenclDevice::launch(const Dispatch& dispatch, measure::LaunchMode mode) try {
   LoadedKernel& loaded = kernels_[dispatch.kernel];
   set_arguments(loaded, dispatch);
-  const bool compiles =
-      mode.first && info_.runtime == Runtime::pocl && mode.queue == 0 &&
-      loaded.compiled_shapes.insert(dispatch.local.empty() ? dispatch.global : dispatch.local)
-          .second;
+  const bool compiles = mode.first && info_.runtime == Runtime::pocl && mode.queue == 0 &&
+                        !objects_.contains(specialisation(dispatch));
   cl::Event event = compiles ? enqueue_and_compile(loaded, dispatch, mode.queue)
                              : enqueue(loaded, dispatch, mode.queue, mode.stamped || mode.waited);
   // Kernels that run together must all be started before any is waited for.

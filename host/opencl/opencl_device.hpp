@@ -19,6 +19,8 @@ class OpenclDevice : public measure::Device {
   measure::KernelId load(const Program& program, const std::string& kernel) override;
   const measure::Signature& signature(measure::KernelId kernel) const override;
   std::string build_log(measure::KernelId kernel) const override;
+  std::string binary_file(measure::KernelId kernel, const std::string& folder) override;
+  std::string code_file(const measure::Dispatch& dispatch, const std::string& folder) override;
 
   measure::MemoryId allocate(const Data& data) override;
   void write(measure::MemoryId memory, std::size_t first,
@@ -41,8 +43,11 @@ class OpenclDevice : public measure::Device {
     measure::Signature signature;
     std::vector<std::optional<measure::KernelArgument>> arguments;  // as last set
     std::vector<cl::Sampler> samplers;
-    std::set<measure::Range> compiled_shapes;
   };
+  // What PoCL compiles separately.
+  using Specialisation = std::tuple<const BuiltProgram*, std::string, measure::Range, bool>;
+
+  Specialisation specialisation(const measure::Dispatch& dispatch) const;
 
   const cl::CommandQueue& queue(std::size_t index = 0);
   void set_arguments(LoadedKernel& loaded, const measure::Dispatch& dispatch);
@@ -62,6 +67,8 @@ class OpenclDevice : public measure::Device {
   std::vector<std::unique_ptr<Memory>> memories_;
   std::optional<CacheFlusher> flusher_;
   std::vector<cl::Event> stamped_;
+  std::map<Specialisation, std::string> objects_;
+  std::set<std::string> known_objects_;
 };
 
 }  // namespace clstudy::opencl

@@ -19,8 +19,8 @@ CaseResult run_case(const Case& plan, const worker::DeviceAddress& device, const
                     .clock = plan.measure.clock,
                     .plan = plan};
   const Setting setting{plan, device, options, progress};
-  const std::vector<measure::TimedVariant> timeable = verify_variants(setting, result);
-  if (options.timed) time_case(setting, timeable, result);
+  const Verified verified = verify_variants(setting, result);
+  if (options.timed) time_case(setting, verified.timeable, result);
   analysis::add_findings(result);
   for (std::string& miss : analysis::find_misses(result)) result.misses.push_back(std::move(miss));
   result.elapsed_seconds = steady_seconds() - start;

@@ -22,25 +22,27 @@ bool expects_failure(const Variant& variant) {
 
 class Examiner {
  public:
-  Examiner(const Setting& setting, CaseResult& result)
-      : setting_(setting), plan_(setting.plan), result_(result) {}
+  Examiner(const Setting& setting, CaseResult& result, bool save_binaries)
+      : setting_(setting), plan_(setting.plan), result_(result), save_binaries_(save_binaries) {}
 
-  std::vector<measure::TimedVariant> examine_all() {
+  Verified examine_all() {
     choose_shared_reference();
-    std::vector<measure::TimedVariant> timeable;
+    Verified verified;
     for (const Variant& variant : plan_.variants) {
       const Examined& examined = examine(variant, false);
       const Verification& verification = examined.verification;
       result_.variants.push_back(verification.result);
       adopt_findings(result_, verification);
+      if (!verification.artifacts.empty())
+        verified.artifacts[variant.name] = verification.artifacts;
       const Status status = verification.result.status;
       if (status == Status::verified) {
-        timeable.push_back({variant.name, verification.run_seconds, examined.targets});
+        verified.timeable.push_back({variant.name, verification.run_seconds, examined.targets});
       } else if (status == Status::wrong && !variant.flawed.empty() && !verification.harmful) {
-        timeable.push_back({variant.name, verification.run_seconds});
+        verified.timeable.push_back({variant.name, verification.run_seconds});
       }
     }
-    return timeable;
+    return verified;
   }
 
  private:
@@ -140,6 +142,7 @@ class Examiner {
                                  const std::vector<measure::Target>& targets, bool record) const {
     measure::VerifyOrder order{variant.name, record || is_named_as_reference(variant.name),
                                targets};
+    order.save_binaries = save_binaries_;
     const Options& options = setting_.options;
     if (options.save_folder.empty()) return order;
     order.inputs_folder = options.save_folder + "/inputs";
@@ -192,6 +195,7 @@ class Examiner {
   const Setting& setting_;
   const Case& plan_;
   CaseResult& result_;
+  bool save_binaries_;
   std::unique_ptr<worker::Worker> worker_;
   std::map<std::string, Examined> examined_;
   std::optional<Recorded> shared_;
@@ -208,8 +212,8 @@ void adopt_findings(CaseResult& result, const Verification& verification) {
                             verification.not_checked.end());
 }
 
-std::vector<measure::TimedVariant> verify_variants(const Setting& setting, CaseResult& result) {
-  return Examiner(setting, result).examine_all();
+Verified verify_variants(const Setting& setting, CaseResult& result, bool save_binaries) {
+  return Examiner(setting, result, save_binaries).examine_all();
 }
 
 }  // namespace clstudy::study

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <map>
+
 #include "study/setting.hpp"
 
 namespace clstudy::study {
 
-// Verifies every variant into `result`, and returns those that can be timed.
-std::vector<measure::TimedVariant> verify_variants(const Setting& setting, CaseResult& result);
+using Artifacts = std::map<std::string, std::vector<measure::KernelArtifact>>;
+
+struct Verified {
+  std::vector<measure::TimedVariant> timeable;
+  Artifacts artifacts;  // by variant, for each that ran; the files last as long as the setting
+};
+
+// Verifies every variant into `result`. `save_binaries` fills in KernelArtifact::binary.
+Verified verify_variants(const Setting& setting, CaseResult& result, bool save_binaries = false);
 
 // Adds a verification's findings, unless the result has them already.
 void adopt_findings(CaseResult& result, const measure::Verification& verification);
