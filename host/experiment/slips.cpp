@@ -94,6 +94,7 @@ std::string explain_syntax(const std::string& message, std::string_view line) {
   if (contains(message, "map value")) {
     hint = "quote a value that holds ': ', and indent the keys of one map alike";
   }
+  if (contains(line, "?")) hint = "quote a value that holds '?'";
   if (contains(message, "anchor") || contains(message, "alias")) {
     hint = "define '&name' before '*name', and quote a value that starts with * or &";
   }

@@ -1,32 +1,14 @@
 #pragma once
 
-// The keys that each kind of map in an experiment file may hold.
+// The keys that each kind of map in an experiment file may hold. A test holds
+// schema/experiment.schema.json to them.
 
-#include <string>
-#include <vector>
+#include "base/fields.hpp"
 
 namespace clstudy::plan {
 
-enum class Section {
-  experiment,
-  range,
-  words,
-  data,
-  fill,
-  tolerance,
-  verify,
-  variant,
-  reference,
-  launch,
-  repeat,
-  swap,
-  together,
-  argument,
-  sampler,
-  expect,
-  work,
-  measure,
-};
+CLSTUDY_ENUM(Section, experiment, range, words, data, fill, tolerance, verify, variant, reference,
+             launch, repeat, swap, together, argument, sampler, expect, work, measure)
 
 const std::vector<std::string>& keys_of(Section section);
 

@@ -1,0 +1,1 @@
+clstudy_tests(experiment clstudy_experiment)

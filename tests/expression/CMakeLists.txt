@@ -1,0 +1,1 @@
+clstudy_tests(expression clstudy_expression)

@@ -1,0 +1,1 @@
+clstudy_tests(source clstudy_source)
