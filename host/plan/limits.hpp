@@ -8,6 +8,7 @@ constexpr std::size_t most_cases = 100'000;  // counted before `where`
 constexpr std::size_t most_params = 200;
 constexpr std::size_t most_variants = 1000;  // in a case, with families expanded
 constexpr std::size_t most_data = 1000;
+constexpr std::size_t most_defines = 1000;
 constexpr std::size_t most_struct_members = 4096;
 constexpr std::size_t most_steps = 10'000'000;  // in one run, with repeats unrolled
 

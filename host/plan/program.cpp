@@ -52,6 +52,10 @@ std::string define_value(const Node& node, const std::string& text, const Params
 
 void add_defines(Draft& draft, const Node& map, const Params& params,
                  std::vector<Define>& defines) {
+  if (map.entries().size() > most_defines) {
+    map.fail("'defines' is limited to " + count_of(most_defines, "macro") +
+             "; move them to a header");
+  }
   for (const Node& node : map.entries()) {
     if (!expression::is_name(node.key.substr(0, node.key.find('(')))) {
       throw InputError(node.key_place(),

@@ -152,7 +152,8 @@ class Rehearsal {
         total += std::max(1.0, count_steps(cue.body));
       } else {
         const std::int64_t count = size(cue.sizes.front());
-        const double passes = cue.step->until_clear.empty() ? static_cast<double>(count) : 1;
+        const std::int64_t ends = std::min<std::int64_t>(count, cue.index_read ? 2 : 1);
+        const auto passes = static_cast<double>(cue.step->until_clear.empty() ? count : ends);
         require_within_limit(passes, cue);
         for_passes(cue, count, cue.index_counts, [&] {
           total += std::max(1.0, count_steps(cue.body)) * (cue.index_counts ? 1 : passes);

@@ -6,12 +6,6 @@
 namespace clstudy::plan {
 namespace {
 
-bool same_program(const Program& a, const Program& b) {
-  const auto same = [](const Define& x, const Define& y) { return x.fields() == y.fields(); };
-  return a.source == b.source && a.binary == b.binary && a.options == b.options &&
-         a.include == b.include && std::ranges::equal(a.defines, b.defines, same);
-}
-
 class StepReader {
  public:
   StepReader(Draft& draft, const Node& node, Variant& variant)
@@ -52,13 +46,13 @@ class StepReader {
 
  private:
   std::size_t index_of(Program program) {
-    std::vector<Program>& all = variant_.programs;
-    const auto index =
-        std::ranges::find_if(all,
-                             [&](const Program& known) { return same_program(known, program); }) -
-        all.begin();
-    if (index == std::ssize(all)) all.push_back(std::move(program));
-    return static_cast<std::size_t>(index);
+    std::vector<std::string> identity = {program.source, program.binary, program.options,
+                                         join(program.include, "\n")};
+    for (const Define& define : program.defines)
+      identity.push_back(define.name + "=" + define.value);
+    const auto [known, fresh] = programs_.emplace(std::move(identity), variant_.programs.size());
+    if (fresh) variant_.programs.push_back(std::move(program));
+    return known->second;
   }
 
   std::vector<Formula> sizes(const Node& launch, std::string_view key, std::size_t dimensions) {
@@ -162,6 +156,7 @@ class StepReader {
   Variant& variant_;
   Params params_;
   std::vector<std::string> indices_;
+  std::map<std::vector<std::string>, std::size_t> programs_;
 };
 
 }  // namespace
