@@ -95,6 +95,9 @@ std::string explain_syntax(const std::string& message, std::string_view line) {
     hint = "quote a value that holds ': ', and indent the keys of one map alike";
   }
   if (contains(line, "?")) hint = "quote a value that holds '?'";
+  if (contains(message, "tag") || contains(message, "block scalar")) {
+    hint = "put a value that starts with ! > or | in quotes";
+  }
   if (contains(message, "anchor") || contains(message, "alias")) {
     hint = "define '&name' before '*name', and quote a value that starts with * or &";
   }

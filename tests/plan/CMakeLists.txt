@@ -1,0 +1,1 @@
+clstudy_tests(plan clstudy_plan nlohmann_json::nlohmann_json)
