@@ -15,6 +15,13 @@ include(cmake/Modules.cmake)
 
 clstudy_add_folders(host)
 
+# What a user runs, without the tests.
+add_custom_target(programs)
+add_dependencies(programs clstudy)
+if(TARGET clstudy-estimate)
+  add_dependencies(programs clstudy-estimate)
+endif()
+
 if(CLSTUDY_TESTS)
   find_package(GTest CONFIG QUIET)
   if(TARGET GTest::gmock)

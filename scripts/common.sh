@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it: installing what is missing, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(g++ cmake make binutils ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+  libyaml-cpp-dev libcli11-dev libfmt-dev nlohmann-json3-dev libboost-dev libpng-dev)
+
+is_installed() {
+  [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    echo "This needs root, and sudo is not installed. As root, run: $*" >&2
+    exit 1
+  fi
+}
+
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt-get here, so the equivalents of these must be installed already: $*" >&2
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
+}
+
+# The LLVM that this release's PoCL brings along anyway, for `clstudy fpga estimate`.
+llvm_packages() {
+  if grep -q '^VERSION_ID="12"' /etc/os-release 2>/dev/null; then
+    echo llvm-15-dev clang-15
+  else
+    echo llvm-dev clang
+  fi
+}
+
+# build TARGET [CMAKE OPTION]...
+build() {
+  local target=$1
+  shift
+  cmake -S "$root" -B "$root/build" --log-level=WARNING "$@" >/dev/null
+  cmake --build "$root/build" --target "$target" --parallel "$(nproc)" >&2
+}
