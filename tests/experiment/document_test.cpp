@@ -72,7 +72,8 @@ TEST(Document, ExplainsSlips) {
   expect_refusal("a: {count: 1,500, role: input}", "f:1:12:", "1_000");
   expect_refusal("a: {count: round_up(n, 64)}", "f:1:12:", "\"round_up(n, 64)\"");
   expect_refusal("a: [min(n, max(1, 2)), 3]", "f:1:5:", "\"min(n, max(1, 2))\"");
-  expect_refusal("where: !(n > 2)", "f:1:8:", "quotes");
+  expect_refusal("where: !odd", "f:1:8:", "quotes");
+  expect_refusal("where: !(n > 2)", "f:1:", "quotes");
   expect_refusal("a: n > 2 ? 1 : 0", "f:1:", "quote");
   expect_refusal("a: {expr: n > 2 ? 1 : 0}", "f:1:", "quote");
   expect_refusal("a: [1, 2\nb: 3", "f:", "close the bracket");
