@@ -31,6 +31,7 @@ variants:
     defines: {TAPS: length}
     args: [filtered, samples, taps, n]
     global: 1
+    expect: {verdict: faster}
   ndrange-tiled:
     description: A group loads a local tile, and each work-item makes five outputs. Suits a GPU.
     source: ../kernels/ndrange/fir_filter_tiled.cl

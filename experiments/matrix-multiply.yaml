@@ -31,6 +31,7 @@ variants:
     source: ../kernels/swi/matrix_multiply_blocked.cl
     args: [c, a, b, m, n, k]
     global: 1
+    expect: {verdict: faster}
   ndrange-tiled:
     description: A group shares tiles of 16 by 16 in local memory.
     source: ../kernels/ndrange/matrix_multiply_tiled.cl

@@ -29,6 +29,7 @@ variants:
     source: ../kernels/swi/stencil_wide.cl
     args: [next, grid, width, height]
     global: 1
+    expect: {verdict: faster}
   ndrange-tiled:
     description: A group stages 32 by 8 cells and their halo in local memory.
     source: ../kernels/ndrange/stencil_tiled.cl

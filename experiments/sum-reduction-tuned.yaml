@@ -31,6 +31,7 @@ variants:
     steps:
       - {args: [partial, values, n], global: 256 * blocks}
       - {args: [sum, partial, blocks], global: 256}
+    expect: {verdict: faster}
   ndrange-chunks:
     description: Each work-item adds a long run with vectors. Suits a CPU.
     style: ndrange

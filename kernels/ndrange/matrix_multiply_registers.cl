@@ -3,8 +3,9 @@
 // Layout:   row-major floats: a is m by k, b is k by n, c is m by n.
 // Requires: 256 * ceil(n / 128) by ceil(m / 128) work-items; c overlaps neither input. Any sizes;
 //           wide loads need n and k to be multiples of 4.
-// Tunable:  DEPTH, the part of k in one tile: 8 or 16. At 16 the tiles take 32 KB, all the
-//           local memory that a device must have, so there is no room to pad them.
+// Tunable:  DEPTH, the part of k in one tile: 8 or 16. PADDING, 0 or 1 float4 after each row of a's
+//           transposed tile. It gains a tenth on NVIDIA's Hopper GPUs, but at DEPTH 16 it takes the
+//           tiles past 32 KB, which is all the local memory that some devices have.
 // Partner:  matrix_multiply_tiled.cl reads local memory twice for each product; this reads it four
 //           times for 64, and fetches the next tile while it works on this one.
 
@@ -13,10 +14,18 @@
 #ifndef DEPTH
 #define DEPTH 16
 #endif
+#ifndef PADDING
+#ifdef __NV_CL_C_VERSION
+#define PADDING 1
+#else
+#define PADDING 0
+#endif
+#endif
 #define SIDE 128
 #define GROUP 256
 #define FETCHES (SIDE * DEPTH / 4 / GROUP)
-#define PITCH (SIDE / 4)
+#define A_PITCH (SIDE / 4 + PADDING)
+#define B_PITCH (SIDE / 4)
 
 // Four elements of a row, from a column that is a multiple of 4. Zeros outside the matrix.
 INLINE float4 load_quad(global const float* matrix, int row, int column, int rows, int columns) {
@@ -42,11 +51,11 @@ INLINE void store_quad(float4 quad, global float* matrix, int row, int column, i
 }
 
 INLINE void store_transposed(float4 quad, local float4* tile, int row, int column) {
-  local float* at = (local float*)(tile + column * PITCH) + row;
+  local float* at = (local float*)(tile + column * A_PITCH) + row;
   at[0] = quad.x;
-  at[SIDE] = quad.y;
-  at[2 * SIDE] = quad.z;
-  at[3 * SIDE] = quad.w;
+  at[4 * A_PITCH] = quad.y;
+  at[8 * A_PITCH] = quad.z;
+  at[12 * A_PITCH] = quad.w;
 }
 
 // A work-item's 8 by 8 are four squares of 4 by 4, half a tile apart, so that neighbouring
@@ -55,12 +64,12 @@ INLINE void accumulate(float4 totals[8][2], local const float4* a_tile,
                        local const float4* b_tile) {
 #pragma unroll
   for (int i = 0; i < DEPTH; ++i) {
-    const float4 upper = a_tile[i * PITCH];
-    const float4 lower = a_tile[i * PITCH + SIDE / 8];
+    const float4 upper = a_tile[i * A_PITCH];
+    const float4 lower = a_tile[i * A_PITCH + SIDE / 8];
     const float factors[8] = {upper.x, upper.y, upper.z, upper.w,
                               lower.x, lower.y, lower.z, lower.w};
-    const float4 left = b_tile[i * PITCH];
-    const float4 right = b_tile[i * PITCH + SIDE / 8];
+    const float4 left = b_tile[i * B_PITCH];
+    const float4 right = b_tile[i * B_PITCH + SIDE / 8];
 #pragma unroll
     for (int row = 0; row < 8; ++row) {
       totals[row][0] += factors[row] * left;
@@ -72,8 +81,8 @@ INLINE void accumulate(float4 totals[8][2], local const float4* a_tile,
 __attribute__((reqd_work_group_size(GROUP, 1, 1))) OWN_VECTORS kernel void
 matrix_multiply_registers(global float* restrict c, global const float* restrict a,
                           global const float* restrict b, int m, int n, int k) {
-  local float4 a_tiles[2][DEPTH * PITCH];
-  local float4 b_tiles[2][DEPTH * PITCH];
+  local float4 a_tiles[2][DEPTH * A_PITCH];
+  local float4 b_tiles[2][DEPTH * B_PITCH];
   const int item = get_local_id(0);
   const int left = get_group_id(0) * SIDE;
   const int top = get_group_id(1) * SIDE;
@@ -99,7 +108,7 @@ matrix_multiply_registers(global float* restrict c, global const float* restrict
 #pragma unroll
     for (int f = 0; f < FETCHES; ++f) {
       store_transposed(a_next[f], a_tiles[spare], a_row, 8 * f + a_column);
-      b_tiles[spare][(8 * f + b_row) * PITCH + b_quad] = b_next[f];
+      b_tiles[spare][(8 * f + b_row) * B_PITCH + b_quad] = b_next[f];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }
