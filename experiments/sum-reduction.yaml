@@ -1,10 +1,10 @@
 name: sum-reduction
 question: To sum an array, is an accumulator, a shift register or a tree fastest?
 description: >
-  On an FPGA each addition of the plain loop waits for the one before, and a shift register of
-  partial sums removes the wait. The values are odd integers from -7 to 7, so every order of
-  addition gives exactly the same sum, and one lost value is noticed. sum-reduction-tuned has the
-  NDRange forms at a size beyond any cache.
+  Each addition of the plain loop waits for the one before. On an FPGA a shift register of partial
+  sums removes the wait, as does the hard accumulator that some families have for floats. The values
+  are odd integers from -7 to 7, so every order of addition gives exactly the same sum, and one lost
+  value is noticed. sum-reduction-tuned has the NDRange forms at a size beyond any cache.
 params:
   n: 2^20
   chunk: 2^16
