@@ -89,24 +89,30 @@ std::string job_script(const std::vector<std::string>& run_words, const Layout& 
   std::vector<std::string> words(run_words.begin() + 1, run_words.end());
   std::erase(words, "--resume");
   std::erase(words, "--overwrite");
-  return fmt::format(R"(#!/bin/sh
+  return fmt::format(
+      R"(#!/bin/sh
 shard=$SLURM_ARRAY_TASK_ID
+jobs={}
+exec >> "$jobs/$shard.log" 2>&1
 cd {} &&
   {} run --resume --shard "$shard/{}" --out {}/"$shard" {}
 status=$?
-echo "$status" > {}/"$shard.status"
+echo "$status" > "$jobs/$shard.status"
 exit "$status"
 )",
-                     shell_quote(std::filesystem::current_path().string()),
-                     shell_quote(executable_path()), shards, shell_quote(layout.shards()),
-                     shell_command(words), shell_quote(layout.jobs()));
+      shell_quote(layout.jobs()), shell_quote(std::filesystem::current_path().string()),
+      shell_quote(executable_path()), shards, shell_quote(layout.shards()), shell_command(words));
 }
 
 std::vector<std::string> sbatch_command(const std::vector<std::string>& options,
                                         const Layout& layout, int shards) {
-  // A relative --output keeps Slurm from reading a % in the user's path as a pattern.
-  std::vector<std::string> command = {"sbatch", "--job-name=clstudy", "--chdir=" + layout.jobs(),
-                                      "--output=%a.log"};
+  // Slurm adds its own remarks to the log. It reads a % in the path as a pattern, and cannot be
+  // given a backslash.
+  const std::string log = contains(layout.jobs(), "\\")
+                              ? "/dev/null"
+                              : replace_all(layout.jobs(), "%", "%%") + "/%a.log";
+  std::vector<std::string> command = {"sbatch", "--job-name=clstudy", "--open-mode=append",
+                                      "--output=" + log};
   for (const std::string& option : options) {
     for (const std::string& word : option_words(option)) {
       if (word.starts_with("--array") || word.starts_with("-a") || word.starts_with("--wrap")) {
