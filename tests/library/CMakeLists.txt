@@ -1,1 +1,1 @@
-clstudy_tests(library nlohmann_json::nlohmann_json)
+clstudy_tests(library clstudy_data nlohmann_json::nlohmann_json)

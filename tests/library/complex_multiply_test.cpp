@@ -1,7 +1,8 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <complex>
 
+#include "base/text.hpp"
 #include "library/study.hpp"
 
 namespace clstudy::test {
@@ -30,6 +31,59 @@ void expect_right_products(const std::string& experiment, int n) {
 
 TEST(ComplexMultiplyStudy, BothStylesAreRightAtAnySize) {
   for (const int n : {1, 255, 1009, 1 << 20}) expect_right_products("complex-multiply", n);
+}
+
+TEST(ComplexMultiplyStudy, HintsKeepTheResult) {
+  for (const int n : {1, 1009, 65535}) expect_right_products("complex-multiply-hints", n);
+}
+
+TEST(ComplexMultiplyStudy, EveryGroupSizeIsRight) {
+  for (const int n : {1, 1023, 10007}) expect_right_products("complex-multiply-groups", n);
+}
+
+TEST(ComplexMultiplyStudy, VectorsHandleEveryRemainder) {
+  for (const int n : {1, 255, 1009, 1 << 15}) {
+    expect_right_products("complex-multiply-tuned", n);
+    expect_right_products("complex-multiply-tuned-swi", n);
+  }
+}
+
+TEST(ComplexMultiplyStudy, TheYardstickCopiesEveryValue) {
+  const CheckedStudy study("complex-multiply-tuned", {"n=1009"});
+  study.expect_outputs("copied", study.input("original"));
+}
+
+TEST(ComplexMultiplyStudy, BothWindowsRunTheSameKernels) {
+  expect_right_products("complex-multiply-short-window", 1009);
+  expect_right_products("complex-multiply-long-window", 1009);
+}
+
+void expect_right_power(const CheckedStudy& study) {
+  const std::vector<double> products = correlation_product(study, 0.5);
+  std::vector<double> power;
+  for (std::size_t i = 0; i < products.size(); i += 2) {
+    power.push_back(std::norm(std::complex(products[i], products[i + 1])));
+  }
+  study.expect_outputs("power", power, 0, 1e-6);
+}
+
+TEST(ChannelsStudy, GlobalMemoryCarriesEveryProductAndPoclHasNoChannels) {
+  for (const std::string n : {"1", "255", "1009", "65536"}) {
+    const CheckedStudy study("channels", {"n=" + n}, {"--device", "pocl"});
+    EXPECT_THAT(study.variants(), testing::ElementsAre("global-memory"));
+    expect_right_power(study);
+  }
+}
+
+TEST(ChannelsStudy, TheEmulatorsChannelCarriesEveryProduct) {
+  if (!contains(Workspace().clstudy({"devices"}).out, "FPGA Emulation")) {
+    GTEST_SKIP() << "Intel's FPGA emulator is not installed";
+  }
+  for (const std::string n : {"1", "1009"}) {
+    const CheckedStudy study("channels", {"n=" + n}, {"--device", "FPGA Emulation"});
+    EXPECT_THAT(study.variants(), testing::ElementsAre("global-memory", "channel"));
+    expect_right_power(study);
+  }
 }
 
 }  // namespace

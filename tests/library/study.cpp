@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
 #include "base/text.hpp"
+#include "data/npy.hpp"
 #include "support/paths.hpp"
 
 namespace clstudy::test {
@@ -45,6 +47,24 @@ std::vector<std::string> sound_variants(const nlohmann::json& result) {
 }
 
 }  // namespace
+
+template <>
+std::vector<double> read_npy(const std::string& path) {
+  return data::load_npy(path).numbers();
+}
+
+template <>
+std::vector<std::uint64_t> read_npy(const std::string& path) {
+  const data::NpyArray array = data::load_npy(path);
+  if (array.type.members.front().scalar != Scalar::u64) {
+    const std::vector<double> numbers = array.numbers();
+    return {numbers.begin(), numbers.end()};
+  }
+  // A double cannot hold all 64 bits.
+  std::vector<std::uint64_t> words(array.bytes.size() / sizeof(std::uint64_t));
+  std::memcpy(words.data(), array.bytes.data(), array.bytes.size());
+  return words;
+}
 
 CheckedStudy::CheckedStudy(const std::string& experiment, const std::vector<std::string>& settings,
                            const std::vector<std::string>& flags) {

@@ -9,10 +9,17 @@
 #include <string>
 #include <vector>
 
-#include "library/npy.hpp"
 #include "support/workspace.hpp"
 
 namespace clstudy::test {
+
+// Every scalar of a .npy file, in memory order. T is double or std::uint64_t.
+template <class T>
+std::vector<T> read_npy(const std::string& path);
+template <>
+std::vector<double> read_npy(const std::string& path);
+template <>
+std::vector<std::uint64_t> read_npy(const std::string& path);
 
 // One case of `clstudy check experiments/<experiment>.yaml`. The settings, each NAME=VALUE, must
 // leave a single case. Throws, and so fails the test, unless clstudy exits 0.
@@ -26,7 +33,7 @@ class CheckedStudy {
   // The variants that ran and are not marked as flawed. Never empty.
   const std::vector<std::string>& variants() const { return variants_; }
 
-  // Data is flat: lanes vary fastest, then x, then y. T is double, std::int64_t or std::uint64_t.
+  // Data is flat: lanes vary fastest, then x, then y.
   template <class T = double>
   std::vector<T> input(const std::string& data) const {
     return read_npy<T>(folder_ + "/inputs/" + data + ".npy");
@@ -48,6 +55,16 @@ class CheckedStudy {
   Workspace workspace_;
   std::string folder_;
   std::vector<std::string> variants_;
+};
+
+// The parameters `width` and `height` of a two-dimensional study.
+struct PictureSize {
+  int width = 1;
+  int height = 1;
+
+  std::vector<std::string> settings() const {
+    return {"width=" + std::to_string(width), "height=" + std::to_string(height)};
+  }
 };
 
 // Expects |actual - right| <= atol + rtol * |right| throughout, and reports the first miss. A NaN
