@@ -20,12 +20,12 @@ variants:
     args: [result, scene, pattern, n, scale]
     global: round_up(n, 256)
   ndrange-tuned:
-    description: A vector for each work-item, stored past the cache.
-    params: {lanes: [4, 16]}
+    description: A vector for each work-item, stored past the cache. 2 lanes suit a GPU, 16 a CPU.
+    params: {lanes: [2, 16]}
     source: ../kernels/ndrange/complex_multiply_tuned.cl
-    defines: {LANES: lanes, GROUP: 256}
+    defines: {LANES: lanes, GROUP: 512}
     args: [result, scene, pattern, n, scale]
-    global: round_up(ceil_div(2 * n, lanes), 256)
+    global: round_up(ceil_div(2 * n, lanes), 512)
   copy:
     description: A plain copy, for scale.
     source: ../kernels/ndrange/copy.cl

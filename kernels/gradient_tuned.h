@@ -12,7 +12,6 @@ INLINE void write_span(global half* restrict frame, int x, int y, int width, int
   const float4 red = ((float)x + (float4)(0.0f, 1.0f, 2.0f, 3.0f)) * (1.0f / width);
   const float3 rest = (float3)(y * (1.0f / height), 0.0f, 1.0f);
   const int first = y * width + x;
-  // Only the aligned form is one wide store on a GPU.
   if (x + SPAN <= width && first % SPAN == 0) {
     const float16 span = (float16)(red.s0, rest, red.s1, rest, red.s2, rest, red.s3, rest);
     vstorea_half16(span, first / SPAN, frame);
