@@ -41,7 +41,10 @@ std::string draw(RatioChart chart) {
   for (const RatioRow& row : chart.rows) {
     canvas.line({{top_left.x, y}, {bottom_right.x, y}}, Line::grid);
     canvas.text({top_left.x - 10, y}, row.label, Anchor::end);
-    canvas.series_line({{x_at(row.low), y}, {x_at(row.high), y}}, row.look);
+    // A shorter interval would be hidden under its marker.
+    if (x_at(row.high) - x_at(row.low) > 3) {
+      canvas.series_line({{x_at(row.low), y}, {x_at(row.high), y}}, row.look);
+    }
     canvas.markers({{x_at(row.ratio), y}}, row.look);
     canvas.text({bottom_right.x + 10, y}, row.note);
     y += row_height;

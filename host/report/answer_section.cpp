@@ -106,7 +106,7 @@ Document answer_section(const Study& study) {
   if (const CaseView* view = fpga_case(study); view && !view->result().fpga_answer.empty()) {
     answers.items.push_back({strong("FPGA") + " (" +
                              link(fpga_origins(*view), study.anchor + ".fpga") +
-                             ", not measured): " + as_sentence(view->result().fpga_answer[0])});
+                             "): " + fpga_headline(*view)});
   }
   Document section;
   section.add(answers);

@@ -86,14 +86,15 @@ const Comparison* CaseView::headline() const {
 const Comparison* CaseView::plain_pair() const {
   const Comparison* best = headline();
   const Row* base = baseline();
-  if (best == nullptr || !compares_styles(*best) || baseline_ != result_->plan.baseline ||
-      base == nullptr || base->plan == nullptr || !base->plan->family.empty()) {
+  if (best == nullptr || !result_->headline || !compares_styles(*best) ||
+      baseline_ != result_->plan.baseline || base == nullptr || base->plan == nullptr ||
+      !base->plan->family.empty()) {
     return nullptr;
   }
   // A family's first member is the end of a sweep, and nobody's plain form.
   const auto partner = std::ranges::find_if(rows_, [&](const Row& row) {
     return row.plan != nullptr && row.plan->style != base->plan->style && !row.is_flawed() &&
-           row.plan->family.empty();
+           row.plan->family.empty() && !does_other_work(row, *base);
   });
   const auto contenders = std::ranges::count_if(rows_, &Row::is_contender);
   return partner == rows_.end() || contenders < 3 ? nullptr : partner->comparison;
@@ -132,6 +133,12 @@ std::string settings_text(const Params& params, const std::vector<std::string>& 
       settings.push_back(name + " = " + format_value(*value));
   }
   return join(settings, ", ");
+}
+
+bool does_other_work(const Row& a, const Row& b) {
+  if (a.plan == nullptr || b.plan == nullptr) return false;
+  return a.work().bytes != b.work().bytes || a.work().flops != b.work().flops ||
+         a.work().items != b.work().items || a.plan->reference != b.plan->reference;
 }
 
 bool same_sides(const Comparison& a, const Comparison& b) {

@@ -14,6 +14,17 @@
 namespace clstudy::report {
 namespace {
 
+constexpr std::size_t headline_sentences = 2;
+
+std::string fpga_sentences(const CaseView& view, std::size_t count) {
+  const std::vector<std::string>& sentences = view.result().fpga_answer;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(count, sentences.size()); ++i) {
+    text = spaced(text, as_sentence(sentences[i]));
+  }
+  return text;
+}
+
 bool has_fpga_figures(const CaseView& view) {
   return !view.result().fpga_answer.empty() || std::ranges::any_of(view.rows(), [](const Row& row) {
     return row.result->fpga.has_value();
@@ -200,6 +211,11 @@ std::string fpga_origins(const CaseView& view) {
   return imported ? "imported and estimated" : "estimated";
 }
 
+std::string fpga_headline(const CaseView& view) {
+  const std::string where = view.label().empty() ? "" : "(At " + view.label() + ".)";
+  return spaced(fpga_sentences(view, headline_sentences), where);
+}
+
 Document fpga_section(const Study& study, int level) {
   Document section;
   const CaseView* view = fpga_case(study);
@@ -208,12 +224,9 @@ Document fpga_section(const Study& study, int level) {
   for (const Row& row : view->rows()) {
     if (row.result->fpga) add_distinct(boards, row.result->fpga->board);
   }
-  std::string answer;
-  for (const std::string& sentence : view->result().fpga_answer) {
-    answer = spaced(answer, as_sentence(sentence));
-  }
+
   section.add(Heading{level, "On an FPGA", study.anchor + ".fpga"});
-  section.add(Paragraph{answer});
+  section.add(Paragraph{fpga_sentences(*view, view->result().fpga_answer.size())});
   section.add(Paragraph{
       titled_for(
           spaced("FPGA times are estimated", boards.empty() ? "" : "for " + list_text(boards)),

@@ -53,8 +53,7 @@ void add_to_index(Groups<IndexRow>& rows, std::vector<std::string>& devices,
     }
     const CaseView* view = fpga_case(study);
     if (row.fpga.empty() && view != nullptr && !view->result().fpga_answer.empty()) {
-      row.fpga = as_sentence(view->result().fpga_answer[0]) + " " +
-                 link("Report", study.anchor + ".fpga", path);
+      row.fpga = fpga_headline(*view) + " " + link("Report", study.anchor + ".fpga", path);
     }
   }
 }

@@ -57,7 +57,7 @@ std::string exact_seconds(double seconds) {
 
 std::string format_value(const Value& value) {
   const auto* integer = std::get_if<std::int64_t>(&value);
-  return integer != nullptr && *integer >= 10000 ? format_count(*integer) : to_text(value);
+  return integer != nullptr && *integer >= 0 ? format_count(*integer) : to_text(value);
 }
 
 std::string format_optional(std::optional<double> number) {

@@ -52,8 +52,9 @@ struct Stretch {
 
 std::string factor_range(const std::vector<double>& factors) {
   const auto ends = std::ranges::minmax(factors);
-  const std::string least = factor_text(ends.min);
+  std::string least = factor_text(ends.min);
   const std::string most = factor_text(ends.max);
+  if (least.ends_with('%') && !most.ends_with('%')) least = format_significant(ends.min) + "×";
   return least == most ? least : least + " to " + most;
 }
 

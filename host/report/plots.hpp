@@ -25,7 +25,7 @@ Figure figure_of(const Sweep& sweep, const std::string& kind, const Chart& chart
   return {"plots/" + sweep.anchor + "." + kind + ".svg", chart.title, chart::draw(chart)};
 }
 
-// "Roofline at n = 1024"
+// "Roofline at n = 1,024"
 std::string titled_for(const std::string& title, const CaseView& view);
 
 }  // namespace clstudy::report

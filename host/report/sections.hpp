@@ -30,6 +30,8 @@ Table sensor_table(const CaseView& view);
 const CaseView* fpga_case(const Study& study);
 // "estimated", "imported" or both.
 std::string fpga_origins(const CaseView& view);
+// The first sentences of its FPGA answer: the times, and who wins.
+std::string fpga_headline(const CaseView& view);
 Document fpga_section(const Study& study, int level);
 
 // The variants' descriptions and the differences between their sources.

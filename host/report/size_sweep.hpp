@@ -36,7 +36,7 @@ std::vector<SizeSweep> size_sweeps_of(const Sweep& sweep);
 // The fits of these variants, and the sizes at which the winner changes.
 Document fit_blocks(const SizeSweep& sizes, const std::vector<std::string>& variants);
 
-// "The winner changes from swi to ndrange between n = 1024 and 4096."
+// "The winner changes from swi to ndrange between n = 1,024 and 4,096."
 std::string crossover_sentence(const SizeSweep& sizes, const SizeSweep::Crossover& crossover);
 
 }  // namespace clstudy::report

@@ -22,7 +22,7 @@ struct Sweep {
 
   // The case that stands for all where only one can be shown: the last that has an answer.
   const CaseView& featured() const;
-  // "at every n", "at n = 1024 and 4096", "in 12 of 30 cases"; empty when there is one case.
+  // "at every n", "at n = 1,024 and 4,096", "in 12 of 30 cases"; empty when there is one case.
   // `positions` are in `cases`, ascending and distinct.
   std::string where(const std::vector<std::size_t>& positions) const;
 };

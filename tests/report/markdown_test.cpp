@@ -23,11 +23,13 @@ TEST(Report, OpensWithTheQuestionAndHowItsAnswerChanges) {
   const std::string text = markdown_of(crossing_sweep());
   EXPECT_LT(text.find("**Is the loop slower?**"), text.find("**Test GPU**"));
   EXPECT_LT(text.find("**Test GPU**"), text.find("| variant"));
-  EXPECT_EQ(line_with(text, "**Test GPU**"),
-            "- **Test GPU**: swi is 2.0× to 5.0× faster than ndrange at n = 1024 and 4096; ndrange "
-            "is 49% to 9.1× faster than swi from n = 16,384 to 1,048,576.");
-  EXPECT_THAT(text, HasSubstr("The winner changes from swi to ndrange between n = 4096 and 16,384; "
-                              "the fits cross near 10,000."));
+  EXPECT_EQ(
+      line_with(text, "**Test GPU**"),
+      "- **Test GPU**: swi is 2.0× to 5.0× faster than ndrange at n = 1,024 and 4,096; ndrange "
+      "is 1.49× to 9.1× faster than swi from n = 16,384 to 1,048,576.");
+  EXPECT_THAT(text,
+              HasSubstr("The winner changes from swi to ndrange between n = 4,096 and 16,384; "
+                        "the fits cross near 10,000."));
 }
 
 TEST(Report, DoesNotDependOnTheOrderOfASweep) {
@@ -44,7 +46,7 @@ TEST(Report, ShowsOnlyAFitThatFits) {
   *results.cases.back().variants[1].seconds *= 3;
   EXPECT_THAT(markdown_of(results),
               AllOf(HasSubstr("No fit is given for ndrange"), Not(HasSubstr("fits cross")),
-                    HasSubstr("between n = 4096 and 16,384.")));
+                    HasSubstr("between n = 4,096 and 16,384.")));
 }
 
 TEST(Report, NamesTheStyleWhenItsBestVariantChanges) {
@@ -53,6 +55,12 @@ TEST(Report, NamesTheStyleWhenItsBestVariantChanges) {
   EXPECT_THAT(markdown_of(results),
               HasSubstr("the best NDRange variant is 4.0× to 8.0× faster than swi at every n. "
                         "Plain pair: a is 2.0× to 4.0× faster than swi at every n."));
+}
+
+TEST(Report, DoesNotTakeAYardstickForThePlainPair) {
+  CaseResult result = made_case(1, {{"swi", 8}, {"copy", 7}, {"plain", 4}, {"tuned", 1}});
+  result.plan.variants[1].work.flops.reset();
+  EXPECT_THAT(markdown_of({.cases = {result}}), HasSubstr("Plain pair: plain is 2.00× faster"));
 }
 
 TEST(Report, OfABatchOpensWithQuestionsByDevices) {
@@ -89,7 +97,8 @@ TEST(Report, GivesTheFactsThatExplainATime) {
 
 TEST(Report, LabelsEachFpgaFigure) {
   const std::string text = markdown_of(full_results());
-  EXPECT_THAT(line_with(text, "**FPGA**"), HasSubstr("not measured): Neither style is known"));
+  EXPECT_THAT(line_with(text, "**FPGA**"),
+              HasSubstr("estimated](#study-tuned.fpga)): Neither style is known"));
   EXPECT_THAT(line_with(text, "estimated FPGA time (µs)"), HasSubstr("measured on Other GPU (µs)"));
   EXPECT_THAT(line_with(text, "35,000–42,000"),
               AllOf(HasSubstr("8 (operator)"), HasSubstr("estimated"), HasSubstr("55,000")));
@@ -137,6 +146,9 @@ TEST(Report, DescribesTheMethodThatWasUsed) {
               AllOf(HasSubstr("in 4 fresh processes"), HasSubstr("window of 5 ms"),
                     HasSubstr("margin of 5%"), HasSubstr("the host's clock"), HasSubstr("flushed"),
                     Not(HasSubstr("OpenCL events"))));
+  EXPECT_THAT(markdown_of(results), Not(HasSubstr("planned looks")));
+  result.plan.measure.extend = 0.04;
+  EXPECT_THAT(markdown_of(results), HasSubstr("doubled, up to 40 ms per variant"));
   result.timed = false;
   EXPECT_THAT(line_with(markdown_of(results), "The kernels were"), Not(HasSubstr("window")));
   result.plan = {};
