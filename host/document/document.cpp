@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace clstudy::document {
 namespace {
 
@@ -45,6 +47,15 @@ std::string Text::plain() const {
 Text strong(std::string text) { return Span{std::move(text), Emphasis::strong}; }
 
 Text code(std::string text) { return Span{std::move(text), Emphasis::code}; }
+
+Text with_code(const std::string& text) {
+  const std::vector<std::string> parts = split(text, '`');
+  if (parts.size() % 2 == 0 || contains(text, "``")) return text;
+  Text result;
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    result += i % 2 == 0 ? Text(parts[i]) : code(parts[i]);
+  return result;
+}
 
 Text toned(std::string text, Tone tone) { return Span{.text = std::move(text), .tone = tone}; }
 

@@ -37,6 +37,8 @@ struct Text {
 
 Text strong(std::string text);
 Text code(std::string text);
+// What stands between backticks becomes code. For clstudy's own advice, and not for users' text.
+Text with_code(const std::string& text);
 Text toned(std::string text, Tone tone);
 Text link(std::string text, std::string anchor, std::string path = {});
 

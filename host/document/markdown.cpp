@@ -18,8 +18,10 @@ std::string markdown_span(const Span& span) {
   if (span.emphasis == Emphasis::strong && !trim(text).empty()) {
     text = "**" + std::string(trim(text)) + "**";
   }
-  // Backslashes do not escape inside a code span, so text that needs one stays plain.
-  if (span.emphasis == Emphasis::code && text == span.text) text = "`" + text + "`";
+  // Nothing can be escaped inside a code span, so text that could end one or its cell stays plain.
+  if (span.emphasis == Emphasis::code && span.text.find_first_of("`|<") == std::string::npos) {
+    text = "`" + printable(span.text) + "`";
+  }
   return linked ? "[" + text + "](" + link_target(span.path, span.anchor) + ")" : text;
 }
 

@@ -39,7 +39,7 @@ Text caveats(const Sweep& sweep, const std::string& report_path) {
     });
     if (bears) links += Text(links.empty() ? "" : ", ") + finding_link(group.code, report_path);
   }
-  return links.empty() ? links : " Read with " + links + ".";
+  return links.empty() ? links : " Caveats: " + links + ".";
 }
 
 Text failures(const Sweep& sweep) {

@@ -23,5 +23,6 @@ using document::Table;
 using document::Text;
 using document::Tone;
 using document::toned;
+using document::with_code;
 
 }  // namespace clstudy::report

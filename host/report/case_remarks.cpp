@@ -35,7 +35,10 @@ void remark_on_families(const CaseView& view, std::vector<Item>& remarks) {
     const Row* row = view.find(best.variant);
     if (row == nullptr || !row->is_contender()) continue;
     std::string text = best.variant + ", the baseline";
-    if (best.comparison) text = comparison_sentence(view, *best.comparison);
+    if (std::optional<Comparison> confirmed = best.comparison) {
+      confirmed->settling_window.reset();
+      text = comparison_sentence(view, *confirmed);
+    }
     const std::string time = is_usable(best.seconds) ? " at " + format_seconds(best.seconds) : "";
     remarks.push_back({as_sentence(fmt::format("Best of {}{}{}: {}", best.family,
                                                best.comparison ? ", measured again" : "",
@@ -44,10 +47,9 @@ void remark_on_families(const CaseView& view, std::vector<Item>& remarks) {
 }
 
 void remark_on_comparisons(const CaseView& view, std::vector<Item>& remarks) {
-  // The table has every interval, so a long list of these would only repeat it.
-  constexpr std::size_t most_open = 3;
   std::vector<std::string> totals;
-  std::vector<Item> open;
+  std::vector<std::string> open;
+  double window = 0;
   const Comparison* headline = view.headline();
   for (const Row& row : view.rows()) {
     if (row.comparison == nullptr) continue;
@@ -58,11 +60,17 @@ void remark_on_comparisons(const CaseView& view, std::vector<Item>& remarks) {
     }
     const bool in_headline = headline != nullptr && same_sides(*headline, comparison);
     if (comparison.verdict != Verdict::inconclusive || in_headline) continue;
-    if (!comparison.note.empty() || (comparison.settling_window && open.size() < most_open)) {
-      open.push_back({as_sentence(verdict_sentence(comparison, view.margin()))});
+    if (!comparison.note.empty()) {
+      remarks.push_back({as_sentence(verdict_sentence(comparison, view.margin()))});
+    } else if (if_usable(comparison.settling_window)) {
+      open.push_back(row.name());
+      window = std::max(window, *comparison.settling_window);
     }
   }
-  remarks.insert(remarks.end(), open.begin(), open.end());
+  if (!open.empty()) {
+    remarks.push_back({fmt::format("A window of about {} would likely settle {}.",
+                                   window_text(window), list_text(open, 4))});
+  }
   if (totals.empty()) return;
   remarks.push_back({"Total times, which count slow runs in full, give another ratio: " +
                      list_text(totals, 4) + "."});

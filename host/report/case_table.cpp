@@ -86,6 +86,7 @@ Text error_cell(const Row& row) {
     return rough_percent(static_cast<double>(mismatched) / static_cast<double>(compared)) +
            " differ";
   }
+  if (error == 0 && row.is_own_reference()) return "reference";
   return error == 0 ? "0" : fmt::format("{:.1e}", error);
 }
 
@@ -125,7 +126,8 @@ void add_item_columns(ColumnWriter& writer, const CaseView& view, Detail detail)
   }
   for (const std::string& name : names) {
     const Numbers rates = writer.numbers([&](const Row& row) {
-      return item_name(row.work()) == name ? row.rate(row.work().items) : std::nullopt;
+      return row.is_contender() && item_name(row.work()) == name ? row.rate(row.work().items)
+                                                                 : std::nullopt;
     });
     Numbers costs = rates;
     for (std::optional<double>& cost : costs) {

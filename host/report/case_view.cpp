@@ -126,6 +126,14 @@ std::optional<Comparison> CaseView::per_item(const Comparison& comparison) const
   return scaled;
 }
 
+std::vector<std::string> fixed_names(const Params& params, const std::vector<std::string>& swept) {
+  std::vector<std::string> names;
+  for (const auto& entry : params.entries) {
+    if (std::ranges::find(swept, entry.first) == swept.end()) names.push_back(entry.first);
+  }
+  return names;
+}
+
 std::string settings_text(const Params& params, const std::vector<std::string>& names) {
   std::vector<std::string> settings;
   for (const std::string& name : names) {

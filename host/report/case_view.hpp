@@ -15,6 +15,8 @@ struct Row {
   const std::string& name() const { return result->name; }
   bool is_flawed() const { return plan != nullptr && !plan->flawed.empty(); }
   bool is_right() const;
+  // Whether its output was only compared with its own first run.
+  bool is_own_reference() const { return result->reference == "its own first run"; }
   // Measured, right and not flawed.
   bool is_contender() const;
   // The time of a contender or of a flawed variant. That of a wrong one would only mislead.
@@ -59,6 +61,8 @@ class CaseView {
   std::map<std::string_view, std::size_t> row_of_;
 };
 
+// The names of the parameters that are not in `swept`.
+std::vector<std::string> fixed_names(const Params& params, const std::vector<std::string>& swept);
 // "n = 65,536, scale = 0.5", for those of `names` that are set.
 std::string settings_text(const Params& params, const std::vector<std::string>& names);
 

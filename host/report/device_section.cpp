@@ -35,6 +35,14 @@ Document case_blocks(const CaseView& view) {
   return blocks;
 }
 
+Text case_title(const Sweep& sweep, const CaseView& view) {
+  const Params& params = view.result().params;
+  const std::string fixed = settings_text(params, fixed_names(params, sweep.swept));
+  if (fixed.empty()) return strong(view.label());
+  return view.label().empty() ? Text("With " + fixed + ":")
+                              : strong(view.label()) + ", with " + fixed;
+}
+
 Document case_tables(const Sweep& sweep) {
   std::size_t rows = 0;
   for (const CaseView& view : sweep.cases) rows += view.rows().size();
@@ -43,7 +51,7 @@ Document case_tables(const Sweep& sweep) {
   Document hidden;
   for (const CaseView& view : sweep.cases) {
     Document& target = crowded && &view != &sweep.featured() ? hidden : shown;
-    target.add(Paragraph{strong(view.label())});
+    target.add(Paragraph{case_title(sweep, view)});
     target.append(case_blocks(view));
   }
   const std::size_t others = sweep.cases.size() - 1;

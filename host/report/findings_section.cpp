@@ -57,8 +57,9 @@ Item finding_item(const Sweep& sweep, const FindingGroup& group) {
     add_distinct(causes, as_sentence(finding.cause));
     add_distinct(advice, as_sentence(finding.advice));
   }
-  if (!causes.empty()) item.details.push_back(strong("Likely cause:") + " " + join(causes, " "));
-  if (!advice.empty()) item.details.push_back(strong("Try:") + " " + join(advice, " "));
+  if (!causes.empty())
+    item.details.push_back(strong("Likely cause:") + " " + with_code(join(causes, " ")));
+  if (!advice.empty()) item.details.push_back(strong("Try:") + " " + with_code(join(advice, " ")));
   std::erase_if(item.details, [](const Text& detail) { return detail.empty(); });
   return item;
 }

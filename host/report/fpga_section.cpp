@@ -163,7 +163,7 @@ Table fpga_loop_table(const CaseView& view) {
             {row.name(), kernel.name + ", " + place, loop.fully_unrolled ? "unrolled" : ii,
              loop.fully_unrolled ? "" : name_of(loop.limit), integer_cell(loop.latency),
              loop.unroll > 1 ? integer_cell(loop.unroll) : "", name_of(row.result->fpga->origin),
-             loop_explanation(loop)});
+             with_code(loop_explanation(loop))});
       }
     }
   }

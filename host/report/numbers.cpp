@@ -47,7 +47,8 @@ RoundedRange round_range(double value, double low, double high, int digits, doub
 std::string exact_percent(double share) { return fmt::format("{:.4g}%", share * 100); }
 
 std::string rough_percent(double share) {
-  return format_significant(share * 100, share >= 0.995 ? 3 : 2) + "%";
+  return share >= 0.1 ? fmt::format("{:.0f}%", share * 100)
+                      : format_significant(share * 100, 2) + "%";
 }
 
 std::string exact_seconds(double seconds) {
@@ -84,9 +85,9 @@ Unit multiple_unit(const Numbers& numbers, const std::string& symbol) {
   double greatest = 0;
   for (const auto& number : numbers) greatest = std::max(greatest, if_usable(number).value_or(0));
   Unit unit{symbol};
-  for (const char* prefix : {"k ", "M ", "G ", "T "}) {
-    if (greatest / unit.size >= 10000) unit = {prefix + symbol, unit.size * 1000};
-  }
+  if (greatest >= 1e6) unit = {"M " + symbol, 1e6};
+  if (greatest >= 1e10) unit = {"G " + symbol, 1e9};
+  if (greatest >= 1e13) unit = {"T " + symbol, 1e12};
   return unit;
 }
 

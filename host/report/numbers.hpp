@@ -46,7 +46,7 @@ using Numbers = std::vector<std::optional<double>>;
 
 // The unit in which the least of the numbers is at least 1: "µs" for `symbol` "s".
 Unit fraction_unit(const Numbers& numbers, const std::string& symbol = "s");
-// The unit in which the greatest is under 10,000: "M frames/s" for `symbol` "frames/s".
+// A unit that suits the greatest of the numbers: "M frames/s" for `symbol` "frames/s".
 Unit multiple_unit(const Numbers& numbers, const std::string& symbol);
 
 }  // namespace clstudy::report

@@ -146,7 +146,7 @@ std::vector<Item> not_checked_items(const Sweep& sweep) {
     if (!omission.variants.empty()) text += " for " + list_text(omission.variants, 4);
     if (omission.positions.size() < sweep.cases.size())
       text += " " + sweep.where(omission.positions);
-    items.push_back({text + ": " + as_sentence(omission.reason)});
+    items.push_back({text + ": " + with_code(as_sentence(omission.reason))});
   }
   return items;
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "report/case_table.hpp"
 #include "report/problems.hpp"
@@ -22,7 +24,13 @@ Item brief_finding(const FindingGroup& group) {
 }  // namespace
 
 std::string terminal_summary(const CaseResult& result, bool colour) {
-  const Sweep sweep{.cases = {CaseView(result, result.plan.swept)}};
+  // With nothing swept, the first few parameters say which problem this is.
+  std::vector<std::string> shown = result.plan.swept;
+  if (shown.empty()) {
+    shown = fixed_names(result.params, {});
+    shown.resize(std::min<std::size_t>(shown.size(), 3));
+  }
+  const Sweep sweep{.cases = {CaseView(result, shown)}};
   const CaseView& view = sweep.cases[0];
   std::string title = result.experiment;
   if (!view.label().empty()) title += ", " + view.label() + ",";

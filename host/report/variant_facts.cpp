@@ -24,17 +24,31 @@ bool is_kernel_reference(const std::string& reference) {
 
 std::string reference_sentences(const Sweep& sweep) {
   std::vector<std::string> references;
+  std::vector<std::string> unchecked;
   std::vector<std::string> tolerances;
   for (const CaseView& view : sweep.cases) {
     for (const Row& row : view.rows()) {
       if (row.result->checks.empty() || references.size() > 100) continue;
-      add_distinct(references, row.result->reference);
+      if (row.is_own_reference()) {
+        add_distinct(unchecked, row.name());
+      } else {
+        add_distinct(references, row.result->reference);
+      }
     }
   }
   for (const Row& row : sweep.featured().rows()) {
     for (const OutputCheck& check : row.result->checks) add_distinct(tolerances, check.tolerance);
   }
-  if (references.empty()) return {};
+  // A variant that others agree with has been checked against them too.
+  std::erase_if(unchecked, [&](const std::string& name) {
+    return contains(join(references, " "), "'" + name + "'");
+  });
+  const std::string repeatable = unchecked.empty()
+                                     ? ""
+                                     : "The output of " + list_text(unchecked, 4) +
+                                           " was compared only with its own first run, which shows "
+                                           "that it repeats, and not that it is right.";
+  if (references.empty()) return repeatable;
   std::string text = "Outputs were checked against " + list_text(references, 4);
   if (!tolerances.empty() && tolerances.size() <= 3) {
     const std::string& label = sweep.featured().label();
@@ -42,10 +56,10 @@ std::string reference_sentences(const Sweep& sweep) {
     text += " (" + join(tolerances, "; ") + (varies ? " at " + label : "") + ")";
   }
   text += ".";
-  if (std::ranges::any_of(references, is_kernel_reference)) {
-    return text + " Agreement between kernels cannot show a bug that they share.";
-  }
-  return text + " That cannot show a bug that other inputs would bring out.";
+  text += std::ranges::any_of(references, is_kernel_reference)
+              ? " Agreement between kernels cannot show a bug that they share."
+              : " That cannot show a bug that other inputs would bring out.";
+  return spaced(text, repeatable);
 }
 
 // Of the featured case, or else of the first that skipped any.

@@ -67,9 +67,7 @@ std::string what_would_settle(const Comparison& comparison) {
   if (!comparison.note.empty()) return "; " + comparison.note;
   const std::optional<double> window = if_usable(comparison.settling_window);
   if (!window) return {};
-  const std::string length =
-      *window >= 1 ? format_wait(*window) : format_significant(*window, 2) + " s";
-  return "; a window of about " + length + " would likely settle it";
+  return "; a window of about " + window_text(*window) + " would likely settle it";
 }
 
 }  // namespace
@@ -104,8 +102,14 @@ std::string verdict_text(const Comparison& comparison) {
 std::string ratio_text(const Comparison& comparison) {
   if (!is_usable(comparison.ratio)) return {};
   if (!has_interval(comparison)) return format_significant(comparison.ratio);
-  const RoundedRange range =
-      round_range(comparison.ratio, comparison.interval[0], comparison.interval[1], 3);
+  const double low = comparison.interval[0];
+  const double high = comparison.interval[1];
+  RoundedRange range = round_range(comparison.ratio, low, high, 3);
+  // Ends that are far apart have no last place in common.
+  if (high > 1.5 * low) {
+    range = {format_significant(comparison.ratio, 2), round_range(low, low, low, 2, 1).low,
+             round_range(high, high, high, 2).high};
+  }
   return fmt::format("{} ({}–{})", range.value, range.low, range.high);
 }
 
@@ -126,6 +130,10 @@ std::string verdict_sentence(const Comparison& comparison, double margin) {
   }
   return fmt::format("{} against {} is inconclusive: {}{}", variant, baseline,
                      what_is_known(comparison), what_would_settle(comparison));
+}
+
+std::string window_text(double seconds) {
+  return seconds >= 1 ? format_wait(seconds) : format_significant(seconds, 2) + " s";
 }
 
 std::string list_text(const std::vector<std::string>& parts, std::size_t limit) {

@@ -18,6 +18,9 @@ std::string verdict_text(const Comparison& comparison);
 // "0.312 (0.305–0.320)"
 std::string ratio_text(const Comparison& comparison);
 
+// "12 s", "0.25 s"
+std::string window_text(double seconds);
+
 // "a, b and c", or "a, b and 5 more" when there are over `limit`.
 std::string list_text(const std::vector<std::string>& parts, std::size_t limit = 6);
 // With its white space collapsed and a full stop at its end. Empty text stays empty.

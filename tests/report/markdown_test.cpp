@@ -95,6 +95,21 @@ TEST(Report, GivesTheFactsThatExplainATime) {
   EXPECT_THAT(text, HasSubstr("```sh\nclstudy run multiply.yaml\n```"));
 }
 
+TEST(Report, GivesTheParametersThatAreNotSwept) {
+  CaseResult result = made_case(4096, {{"swi", 2}, {"a", 1}});
+  result.plan.swept.clear();
+  EXPECT_THAT(markdown_of({.cases = {result}}), HasSubstr("With n = 4,096:"));
+}
+
+TEST(Report, DoesNotCallAgreementWithItselfACheck) {
+  CaseResult result = made_case(1, {{"swi", 2}, {"a", 1}});
+  result.variants[0].reference = "its own first run";
+  EXPECT_THAT(markdown_of({.cases = {result}}), Not(HasSubstr("own first run")));
+  result.variants[1].reference = "expected values";
+  EXPECT_THAT(markdown_of({.cases = {result}}),
+              HasSubstr("The output of swi was compared only with its own first run"));
+}
+
 TEST(Report, LabelsEachFpgaFigure) {
   const std::string text = markdown_of(full_results());
   EXPECT_THAT(line_with(text, "**FPGA**"),
@@ -110,13 +125,13 @@ TEST(Report, RanksAndFoldsFindings) {
   Results results = crossing_sweep();
   for (CaseResult& result : results.cases) {
     for (const char* variant : {"swi", "ndrange"}) {
-      result.findings.push_back({"cache-resident", variant, "it fits", "Small data", "Raise n"});
+      result.findings.push_back({"cache-resident", variant, "it fits", "Small data", "Raise `n`"});
     }
   }
   results.cases[2].findings.push_back({"dead-code", "ndrange", "nothing is left"});
   const std::string text = markdown_of(results);
   EXPECT_EQ(occurrences(text, "it fits"), 1U);
-  EXPECT_EQ(occurrences(text, "Raise n"), 1U);
+  EXPECT_EQ(occurrences(text, "Raise `n`."), 1U);
   EXPECT_THAT(text, HasSubstr("(#cache-resident) for swi and ndrange at every n"));
   EXPECT_LT(text.find("(#dead-code) for ndrange at n = 16,384"), text.find("(#cache-resident)"));
 }

@@ -103,6 +103,15 @@ TEST(Terminal, ComparesDifferentWorkByCostPerItem) {
   EXPECT_THAT(text, EndsWith("Per operation, divide is 5.00× slower than xor (4.97–5.03×)\n"));
 }
 
+TEST(Terminal, GivesOneWindowForAllThatIsInconclusive) {
+  CaseResult result = made_case(8, {{"swi", 1}, {"best", 0.1}, {"a", 1.02}, {"b", 1.02}});
+  result.comparisons[1].settling_window = 40;
+  result.comparisons[2].settling_window = 7;
+  result.comparisons[2].interval = {0.0123, 130.43};
+  EXPECT_THAT(summary(result), HasSubstr("A window of about 40 s would likely settle a and b."));
+  EXPECT_THAT(summary(result), HasSubstr("1.0 (0.012–140)"));
+}
+
 TEST(Terminal, ShowsTotalsOnlyWhenTheyDisagree) {
   CaseResult result = simple_pair();
   EXPECT_THAT(summary(result), Not(HasSubstr("Total times")));
