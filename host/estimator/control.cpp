@@ -43,22 +43,50 @@ int TermBuilder::entered(const llvm::Loop& loop) {
 }
 
 int TermBuilder::trips(const llvm::Loop& loop) {
-  const llvm::SCEV* repeats = evolution_.getBackedgeTakenCount(&loop);
-  if (llvm::isa<llvm::SCEVCouldNotCompute>(repeats)) return trips_at_unknown_stride(loop);
-  return make(Kind::add, {extended(false, repeats, loop.getParentLoop()), constant(1)});
+  llvm::SmallVector<llvm::BasicBlock*> exits;
+  loop.getExitingBlocks(exits);
+  std::optional<int> repeats;
+  for (const llvm::BasicBlock* exit : exits) {
+    const llvm::SCEV* count = evolution_.getExitCount(&loop, exit);
+    int until_exit = data();
+    if (!llvm::isa<llvm::SCEVCouldNotCompute>(count)) {
+      until_exit = extended(false, count, loop.getParentLoop());
+    } else if (llvm::isa<llvm::BranchInst>(exit->getTerminator()) &&
+               loop.getLoopLatch() != nullptr &&
+               analyses_.dominators.dominates(exit, loop.getLoopLatch())) {
+      const bool stays = loop.contains(exit->getTerminator()->getSuccessor(0));
+      until_exit = repeats_while(branch_condition(*exit), stays, loop);
+    }
+    repeats = repeats ? make(Kind::minimum, {*repeats, until_exit}) : until_exit;
+  }
+  return make(Kind::add, {repeats.value_or(data()), constant(1)});
 }
 
-// `for (i = first; i < n; i += stride)`, which LLVM will not count when it might never end.
-int TermBuilder::trips_at_unknown_stride(const llvm::Loop& loop) {
-  const llvm::BasicBlock* latch = loop.getLoopLatch();
-  if (latch == nullptr || latch != loop.getExitingBlock()) return data();
-  auto* compare = llvm::dyn_cast_or_null<llvm::ICmpInst>(branch_condition(*latch));
-  if (compare == nullptr || compare->isEquality()) return data();
-  auto goes_on = latch->getTerminator()->getSuccessor(0) == loop.getHeader()
-                     ? compare->getPredicate()
-                     : compare->getInversePredicate();
-  const llvm::SCEV* index = evolution_.getSCEV(compare->getOperand(0));
-  const llvm::SCEV* bound = evolution_.getSCEV(compare->getOperand(1));
+// LLVM will not count a loop that might never end: `i <= n`, or `i < n; i += stride`.
+int TermBuilder::repeats_while(llvm::Value* condition, bool holds, const llvm::Loop& loop) {
+  if (const auto* compare = llvm::dyn_cast<llvm::ICmpInst>(condition)) {
+    return repeats_while(*compare, holds, loop);
+  }
+  // `a && b` while it holds, or `a || b` until it does, as a bit operation or as a choice.
+  const auto* both = llvm::dyn_cast<llvm::Instruction>(condition);
+  if (both == nullptr) return data();
+  unsigned second = 1;
+  if (llvm::isa<llvm::SelectInst>(both)) {
+    const auto* otherwise = llvm::dyn_cast<llvm::ConstantInt>(both->getOperand(holds ? 2 : 1));
+    if (otherwise == nullptr || otherwise->isOne() == holds) return data();
+    second = holds ? 1 : 2;
+  } else if (both->getOpcode() != (holds ? llvm::Instruction::And : llvm::Instruction::Or)) {
+    return data();
+  }
+  return make(Kind::minimum, {repeats_while(both->getOperand(0), holds, loop),
+                              repeats_while(both->getOperand(second), holds, loop)});
+}
+
+int TermBuilder::repeats_while(const llvm::ICmpInst& compare, bool holds, const llvm::Loop& loop) {
+  if (compare.isEquality()) return data();
+  auto goes_on = holds ? compare.getPredicate() : compare.getInversePredicate();
+  const llvm::SCEV* index = evolution_.getSCEV(compare.getOperand(0));
+  const llvm::SCEV* bound = evolution_.getSCEV(compare.getOperand(1));
   if (evolution_.isLoopInvariant(index, &loop)) {
     std::swap(index, bound);
     goes_on = llvm::ICmpInst::getSwappedPredicate(goes_on);
@@ -72,8 +100,8 @@ int TermBuilder::trips_at_unknown_stride(const llvm::Loop& loop) {
     return data();
   }
   const llvm::Loop* scope = loop.getParentLoop();
-  int gap = subtract(extended(compare->isSigned(), bound, scope),
-                     extended(compare->isSigned(), steps->getStart(), scope));
+  int gap = subtract(extended(compare.isSigned(), bound, scope),
+                     extended(compare.isSigned(), steps->getStart(), scope));
   int stride = extended(true, steps->getOperand(1), scope);
   if (llvm::ICmpInst::isGT(goes_on) || llvm::ICmpInst::isGE(goes_on)) {
     gap = subtract(constant(0), gap);
@@ -82,7 +110,7 @@ int TermBuilder::trips_at_unknown_stride(const llvm::Loop& loop) {
   if (!llvm::ICmpInst::isTrueWhenEqual(goes_on)) gap = subtract(gap, constant(1));
   const int repeats = make(
       Kind::divide, {make(Kind::add, {gap, stride}), make(Kind::maximum, {stride, constant(0)})});
-  return make(Kind::add, {make(Kind::maximum, {repeats, constant(0)}), constant(1)});
+  return make(Kind::maximum, {repeats, constant(0)});
 }
 
 }  // namespace clstudy::estimator

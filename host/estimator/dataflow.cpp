@@ -49,9 +49,20 @@ class ValueTracer {
 
   void connect_paths_into(const llvm::BasicBlock& block, int node) {
     for (const llvm::BasicBlock* before : llvm::predecessors(&block)) {
+      if (analyses_.dominators.dominates(&block, before)) continue;
       connect(before, node);
       connect(branch_condition(*before), node);
     }
+  }
+
+  // All but what comes along a back edge, which is the last iteration's.
+  void connect_incoming(const llvm::PHINode& merged, int node) {
+    for (const llvm::Use& value : merged.incoming_values()) {
+      if (analyses_.dominators.dominates(merged.getParent(), merged.getIncomingBlock(value)))
+        continue;
+      connect(value, node);
+    }
+    connect_paths_into(*merged.getParent(), node);
   }
 
   // A block's node stands for knowing whether it runs.
@@ -82,8 +93,11 @@ class ValueTracer {
     const auto touched = accesses_.find(&instruction);
     if (touched == accesses_.end()) {
       const int node = add_node(node_for(instruction, loop_));
-      for (const llvm::Value* operand : instruction.operands()) connect(operand, node);
-      if (llvm::isa<llvm::PHINode>(instruction)) connect_paths_into(*instruction.getParent(), node);
+      if (const auto* merged = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+        connect_incoming(*merged, node);
+      } else {
+        for (const llvm::Value* operand : instruction.operands()) connect(operand, node);
+      }
       nodes_[&instruction] = node;
       return;
     }

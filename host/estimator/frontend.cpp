@@ -37,7 +37,8 @@ Words language_options(const Words& options) {
 
 // The macros of Intel's compiler, and its channel functions in terms that Clang knows.
 Words vendor_macros() {
-  Words macros = {"-DINTELFPGA_CL=191", "-Dcl_intel_channels=1"};
+  Words macros = {"-DINTELFPGA_CL=191", "-Dcl_intel_channels=1", "-DCLK_CHANNEL_MEM_FENCE=4",
+                  "-D__fpga_reg(x)=(x)", "-Dget_compute_id(dimension)=0"};
   for (const char* maker : {"intel", "altera"}) {
     for (const char* form :
          {"-Dread_channel_{0}(c)=({1}(0), (c))",

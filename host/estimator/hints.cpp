@@ -4,7 +4,9 @@
 
 #include <cctype>
 #include <cstdlib>
+#include <utility>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace clstudy::estimator {
@@ -15,6 +17,10 @@ constexpr auto npos = std::string_view::npos;
 std::string constant_name(int number) { return fmt::format("__clstudy_hint_{}", number); }
 
 bool is_word_part(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+bool starts_loop(std::string_view word) {
+  return word == "for" || word == "while" || word == "do" || word.starts_with("__attribute");
+}
 
 std::string_view first_word(std::string_view text) {
   text = trim(text);
@@ -142,7 +148,10 @@ class HintReader {
 
   void read_word() {
     const std::string_view word = take(first_word(rest_).size());
-    awaits_loop_ = false;
+    if (std::exchange(awaits_loop_, false) && !starts_loop(word)) {
+      throw InputError(fmt::format(
+          "`{}` at line {} follows a pragma that must stand directly before a loop", word, line_));
+    }
     if (braces_ == 0 && parentheses_ == 0) {
       const std::string_view next = trim(rest_);
       if (word == "channel" && !next.empty() && is_word_part(next.front())) {

@@ -107,8 +107,18 @@ bool sums(const llvm::Value* value, const llvm::PHINode& running) {
          (sums(sum->getOperand(0), running) || sums(sum->getOperand(1), running));
 }
 
+// LLVM turns `if (c) sum += x` into `sum += c ? x : -0.0`, which nobody writes.
+bool was_conditional(const llvm::Value* addend) {
+  const auto* choice = llvm::dyn_cast<llvm::SelectInst>(addend);
+  return choice != nullptr && llvm::any_of(choice->operands(), [](const llvm::Value* option) {
+           const auto* number = llvm::dyn_cast<llvm::ConstantFP>(option);
+           return number != nullptr && number->isNegativeZeroValue();
+         });
+}
+
 // `sum += x` in every iteration, which a DSP block does by itself.
 bool accumulates(const Instruction& add, const llvm::Loop& loop) {
+  if (llvm::any_of(add.operands(), was_conditional)) return false;
   for (const llvm::User* user : add.users()) {
     const auto* running = llvm::dyn_cast<llvm::PHINode>(user);
     if (running == nullptr || running->getParent() != loop.getHeader()) continue;

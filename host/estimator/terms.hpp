@@ -39,7 +39,8 @@ class TermBuilder {
   int comparison(llvm::ICmpInst& compare, const llvm::Loop* scope);
   int merge(llvm::PHINode& merged, const llvm::Loop* scope);
   int taken(const llvm::BasicBlock& from, const llvm::BasicBlock& to);
-  int trips_at_unknown_stride(const llvm::Loop& loop);
+  int repeats_while(llvm::Value* condition, bool holds, const llvm::Loop& loop);
+  int repeats_while(const llvm::ICmpInst& compare, bool holds, const llvm::Loop& loop);
 
   Analyses& analyses_;
   llvm::ScalarEvolution& evolution_;

@@ -77,7 +77,8 @@ Board load_board(const std::string& name_or_path, const Place& named_at) {
           .worst_share = figure("worst_share_of_peak", {0.001, 1}).low,
           .burst_bytes = figure("burst_bytes", {1, 1e5}).high,
           .launch_seconds = figure("launch_microseconds", {0, 1e6}).high * 1e-6,
-          .latencies = read_latencies(profile.at("latency_cycles"))};
+          .latencies = read_latencies(profile.at("latency_cycles")),
+          .is_default = name_or_path.empty()};
 }
 
 }  // namespace clstudy::fpga

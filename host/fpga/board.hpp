@@ -12,6 +12,8 @@ struct Board {
   double burst_bytes = 0;  // the least that memory moves at once
   double launch_seconds = 0;
   std::vector<Latency> latencies;  // by Operation
+  bool is_default = false;         // nobody chose it
+  bool memory_in_doubt = false;    // the design was compiled for another board
 };
 
 // A shipped profile's name, the path of a YAML file, or empty for the default. Throws InputError.

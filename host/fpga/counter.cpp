@@ -22,7 +22,8 @@ Counter::Counter(const KernelModel& kernel, const LaunchValues& launch)
     : kernel_(kernel),
       launch_(launch),
       group_(launch.local.value_or(launch.global)),
-      ranges_(kernel.terms.size()) {
+      ranges_(kernel.terms.size()),
+      forms_(kernel.terms.size()) {
   const Box origin(Variables().size());
   for (const Term& term : kernel.terms) {
     const auto number = static_cast<int>(std::clamp(term.value, 0.0, 1e9));
@@ -101,15 +102,46 @@ Range Counter::leaf(const Term& term, const Box& box) const {
   }
 }
 
+std::optional<Linear> Counter::leaf_form(const Term& term, const Box& box) const {
+  Linear form;
+  if (term.kind == TermKind::iteration) {
+    const std::size_t variable = variable_of(static_cast<int>(term.value));
+    if (variable >= std::min(box.size(), form.slopes.size())) return std::nullopt;
+    form.slopes[variable] = 1;
+    return form;
+  }
+  const bool grouped = term.kind == TermKind::local_id || term.kind == TermKind::group_id;
+  if (grouped ? !launch_.local : term.kind != TermKind::global_id) return std::nullopt;
+  const auto i = static_cast<std::size_t>(term.value);
+  form.slopes[term.kind == TermKind::group_id ? 3 + i : i] = 1;
+  if (!grouped) {
+    form.slopes[3 + i] = group_[i];
+    form.rest = point(launch_.offset[i]);
+  }
+  return form;
+}
+
+// Each term gets what both its range and its linear form allow.
 void Counter::evaluate(const Question& question, const Box& box) {
   for (const int index : question.needed) {
     const Term& term = kernel_.terms[index];
-    const Range range = term.operands.empty() ? leaf(term, box) : apply_term(term, ranges_);
-    ranges_[index] = range.low <= range.high ? range : any_value;
+    const bool is_leaf = term.operands.empty();
+    Range range = is_leaf ? leaf(term, box) : apply_term(term, ranges_);
+    if (!(range.low <= range.high)) range = any_value;
+    std::optional<Linear> form;
+    if (range.low != range.high)
+      form = is_leaf ? leaf_form(term, box) : linear_form(term, forms_, box);
+    if (form) {
+      const Range allowed = form->over(box);
+      range = {std::max(range.low, allowed.low), std::min(range.high, allowed.high)};
+    }
+    const bool sloped = form && range.low != range.high && form->slopes != Linear().slopes;
+    ranges_[index] = range;
+    forms_[index] = sloped ? *form : Linear{.rest = range};
   }
 }
 
-Counter::Box Counter::whole_space(const Question& question) {
+Box Counter::whole_space(const Question& question) {
   Box box(id_count);
   for (std::size_t i = 0; i < 3; ++i) {
     box[i].high = group_[i] - 1;

@@ -6,7 +6,7 @@
 #include <bitset>
 #include <map>
 
-#include "fpga/intervals.hpp"
+#include "fpga/linear.hpp"
 
 namespace clstudy::fpga {
 
@@ -45,7 +45,6 @@ class Counter {
   // Local ids, group ids, and then an iteration number for each depth of nesting.
   static constexpr std::size_t id_count = 6;
   using Variables = std::bitset<id_count + 256>;
-  using Box = std::vector<Range>;
 
   struct Question {
     std::vector<const LoopModel*> nest;  // outermost first
@@ -65,6 +64,7 @@ class Counter {
   std::size_t variable_of(int loop) const;
   Question ask(int loop, std::optional<int> term) const;
   Range leaf(const Term& term, const Box& box) const;
+  std::optional<Linear> leaf_form(const Term& term, const Box& box) const;
   void evaluate(const Question& question, const Box& box);
   Box whole_space(const Question& question);
   Part measure(const Question& question, Box box);
@@ -76,6 +76,7 @@ class Counter {
   std::vector<bool> determined_;
   std::vector<Variables> variables_;
   std::vector<Range> ranges_;
+  std::vector<Linear> forms_;
   std::map<std::pair<int, std::optional<int>>, Range> counted_;
 };
 

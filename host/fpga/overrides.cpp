@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace clstudy::fpga {
 namespace {
 
@@ -44,6 +46,11 @@ std::vector<std::string> apply_report(const FpgaFigures& report, Design& design)
     return {};
   }
   if (const auto clock = reported->clock_mhz; clock > 0) design.board.clock_mhz = {*clock, *clock};
+  const bool xilinx = report.tool.starts_with("Xilinx");
+  const std::string family = design.board.name.substr(0, design.board.name.find(" ("));
+  design.board.memory_in_doubt =
+      design.board.is_default &&
+      (xilinx || (!report.board.empty() && !contains(report.board, family)));
   if (reported->kind) kernel.summary.kind = reported->kind;
   if (reported->latency) kernel.summary.latency = reported->latency;
   std::vector<std::string> notes;
@@ -57,7 +64,7 @@ std::vector<std::string> apply_report(const FpgaFigures& report, Design& design)
     }
     if (known != nullptr && known->ii > 0) {
       loop.ii = {static_cast<double>(*known->ii), static_cast<double>(*known->ii)};
-    } else if (report.tool.starts_with("Xilinx")) {
+    } else if (xilinx) {
       // One and the same loop can have II 1 under Intel's compiler and 153 under Xilinx's.
       kernel.obstacles.emplace_back(
           "its report lacks a loop's II, and estimates are for Intel only");

@@ -19,7 +19,11 @@ class LaunchTimer {
     const Range cycles = kernel_.summary.kind == Style::swi ? looping_cycles() : ndrange_cycles();
     const Range bytes = traffic();
     const double pipeline = cycles.low / (board_.clock_mhz.high * 1e6);
-    const double memory = bytes.low / board_.peak_bytes;
+    double memory = bytes.low / board_.peak_bytes;
+    if (board_.memory_in_doubt && memory > pipeline) {
+      timing_.open_ended.insert("memory may set it, and the report is not for the default `board`");
+      memory = 0;
+    }
     timing_.seconds.low = std::max(pipeline, memory);
     // At worst, waiting for memory and computing do not overlap at all.
     timing_.seconds.high = cycles.high / (board_.clock_mhz.low * 1e6) + board_.launch_seconds +
@@ -44,6 +48,11 @@ class LaunchTimer {
   Range passes(int index) {
     const LoopModel& loop = kernel_.loops[index];
     const Range iterations = counter_.count(index);
+    // The range of a trip count can hold a negative number, and that reads as billions.
+    if (iterations.high > 2 * iterations.low &&
+        counter_.values(loop.parent, loop.trips).high > 1e8) {
+      timing_.open_ended.insert("the trips of " + name_of_loop(loop) + " vary too much to count");
+    }
     return {iterations.low / loop.unroll,
             (iterations.high + entries(loop).high * (loop.unroll - 1)) / loop.unroll};
   }
