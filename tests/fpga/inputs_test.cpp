@@ -1,0 +1,69 @@
+#include "base/text.hpp"
+#include "estimating.hpp"
+
+namespace clstudy::fpga {
+namespace {
+
+class Inputs : public InFolder {
+ protected:
+  std::string complaint(const std::string& more) const {
+    try {
+      check_inputs(planned(write_pair(folder, more)));
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "";
+  }
+
+  std::string complaint_about_profile(const std::string& from, const std::string& to) const {
+    folder.write("mine.yaml",
+                 replace_all(read_file(test::source_path("boards/arria10.yaml")), from, to));
+    return complaint("board: mine.yaml\n");
+  }
+};
+
+TEST_F(Inputs, ShippedBoardsLoad) {
+  EXPECT_DOUBLE_EQ(load_board("").peak_bytes, 34.128e9);
+  EXPECT_EQ(load_board("stratix10").latencies.size(), names_of<Operation>().size());
+  EXPECT_EQ(complaint("board: stratix10\n"), "");
+}
+
+TEST_F(Inputs, AMistypedBoardGetsASuggestion) {
+  EXPECT_THAT(complaint("board: aria10\n"), HasSubstr("did you mean 'arria10'"));
+}
+
+TEST_F(Inputs, AProfileIsCheckedFigureByFigure) {
+  EXPECT_EQ(complaint_about_profile("34.128", "20"), "");
+  EXPECT_THAT(complaint_about_profile("34.128", "0"),
+              HasSubstr("'peak_gb_per_s' must be a number"));
+  EXPECT_THAT(complaint_about_profile("[144, 300]", "[300, 144]"), HasSubstr("mine.yaml:5:"));
+  EXPECT_THAT(complaint_about_profile(", assumed: Twice the float divider.", ""),
+              HasSubstr("'double_divide' needs a 'source'"));
+  EXPECT_THAT(complaint_about_profile("float_add:", "float_ad:"), HasSubstr("float_add"));
+}
+
+TEST_F(Inputs, AForeignReportIsRefusedBeforeAnythingRuns) {
+  folder.write("notes.txt", "Nothing of a compiler's.\n");
+  EXPECT_THAT(complaint("    fpga_report: notes.txt\n"), HasSubstr("notes.txt"));
+}
+
+TEST(CompileCommands, FollowTheVendorAndQuoteForTheShell) {
+  const Program program{.source = "my kernels/k.cl",
+                        .defines = {{"N", "4 * 2"}},
+                        .options = "-cl-mad-enable -D X",
+                        .include = {"lib"}};
+  EXPECT_THAT(
+      compile_commands(program, "out/k", {.name = "p385a : nalla_pcie", .vendor = "Intel(R)"}),
+      ElementsAre("aoc -board=p385a '-Imy kernels' -Ilib '-DN=4 * 2' -cl-mad-enable -DX "
+                  "'my kernels/k.cl' -o out/k.aocx"));
+  EXPECT_THAT(compile_commands(program, "k", {.name = "xilinx_u250", .vendor = "Xilinx"}),
+              ElementsAre("v++ --target hw --platform xilinx_u250 --compile -I 'my kernels' -I lib "
+                          "-D 'N=4 * 2' -D X 'my kernels/k.cl' -o k.xo",
+                          "v++ --target hw --platform xilinx_u250 --link k.xo -o k.xclbin"));
+  EXPECT_THAT(compile_commands(program, "k", {}),
+              ElementsAre(HasSubstr("aoc "), HasSubstr("$PLATFORM"), HasSubstr("k.xclbin")));
+  EXPECT_THAT(compile_commands({.binary = "k.aocx"}, "k", {}), IsEmpty());
+}
+
+}  // namespace
+}  // namespace clstudy::fpga
