@@ -30,9 +30,15 @@ void check_line(std::string_view line, Place& place) {
     place.column = static_cast<int>(line.find('\t')) + 1;
     throw InputError(place, "this line is indented with a tab, which YAML forbids; use spaces");
   }
-  if (line.substr(content).starts_with("\u00a0")) {
-    place.column = static_cast<int>(content) + 1;
-    throw InputError(place, "this line is indented with no-break spaces; retype them as spaces");
+  if (line.starts_with("```")) {
+    place.column = 1;
+    throw InputError(place, "this is a Markdown code fence; remove the ``` lines around the YAML");
+  }
+  // Text from a web page has these, and YAML does not take them for spaces.
+  for (std::size_t at = 0; (at = line.find("\u00a0", at)) != line.npos; ++at) {
+    if (at != content && line[at - 1] != ':' && line.substr(content, at - content) != "-") continue;
+    place.column = static_cast<int>(at) + 1;
+    throw InputError(place, "this is a no-break space; retype it as a plain one");
   }
 }
 

@@ -67,6 +67,8 @@ TEST(Document, ExplainsSlips) {
   expect_refusal("a: 1\nb: 2\na: 3", "f:3:1:", "duplicate key 'a', first given on line 1");
   expect_refusal("a:\n\tb: 1", "f:2:1:", "tab");
   expect_refusal("a:\n\u00a0\u00a0b: 1", "f:2:1:", "no-break");
+  expect_refusal("a:\u00a01", "f:1:3:", "no-break");
+  expect_refusal("```yaml\na: 1\n```", "f:1:1:", "Markdown");
   expect_refusal("a: caf\xe9\n", "f:1:7:", "UTF-8");
   expect_refusal("n: [1,000]", "f:1:5:", "1_000");
   expect_refusal("a: {count: 1,500, role: input}", "f:1:12:", "1_000");
