@@ -155,7 +155,7 @@ Program read_program(Draft& draft, const Node& step, const Node& variant, const 
 
 std::string read_kernel(Draft& draft, const Node* name, const Program& program,
                         const Params& params) {
-  const std::string wanted = name != nullptr ? read_word(*name, params) : "";
+  std::string wanted = name != nullptr ? read_word(*name, params) : "";
   if (program.source.empty()) {
     if (wanted.empty())
       throw InputError(program.place, "a binary needs 'kernel', the kernel's name");
