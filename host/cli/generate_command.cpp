@@ -31,7 +31,7 @@ std::string roff(const std::string& text) {
 std::string man_option(const Option& option) {
   std::string help = option.help;
   if (!option.choices.empty()) help += " (" + join(option.choices, ", ") + ")";
-  if (option.repeatable) help += ". May be repeated";
+  if (option.repeatable && !contains(help, "repeated")) help += ". May be repeated";
   return fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(option.name), roff(option.value),
                      roff(help));
 }

@@ -46,6 +46,18 @@ Reading widened(const stats::Interval& shift, double allowance, const std::strin
   return {shift.centre, shift.low() - allowance, shift.high() + allowance, relative_to};
 }
 
+bool on_an_emulator(const CasePair& pair) {
+  return pair.before.device.emulated || pair.after.device.emulated;
+}
+
+// A busy neighbour can take half of a machine for the whole of one run.
+bool beside_other_load(const CasePair& pair) {
+  const auto noisy = [](const CaseResult& run) {
+    return std::ranges::count(run.findings, "noisy-machine", &Finding::code) > 0;
+  };
+  return noisy(pair.before) || noisy(pair.after);
+}
+
 class CaseJudge {
  public:
   CaseJudge(const CasePair& pair, const Limits& limits, double alpha)
@@ -71,6 +83,8 @@ class CaseJudge {
       change.note = change.regression ? "no longer works" : "no longer supported";
     } else if (!works(before->status) && works(after->status)) {
       change.note = "now works";
+    } else if (on_an_emulator(pair_)) {
+      change.note = "an emulator's times say nothing about hardware";
     } else if (measured_in_both(pair_, name)) {
       judge_time(change);
     }
@@ -100,7 +114,8 @@ class CaseJudge {
   std::optional<Reading> read(const std::string& name) const {
     const auto time = time_shift(name);
     if (!time) return std::nullopt;
-    const Reading alone = widened(*time, drift_, "");
+    const Reading alone =
+        widened(*time, drift_ + (beside_other_load(pair_) ? std::log(2.0) : 0), "");
     const auto ratio = name == anchor_ ? std::nullopt : ratio_shift(name);
     if (!ratio) return alone;
     if (same_conditions_ && same_code(pair_, anchor_)) {
@@ -122,8 +137,6 @@ class CaseJudge {
     const std::optional<Reading> reading = read(change.name);
     if (!same_method(pair_)) {
       change.note = "the runs timed different things";
-    } else if (pair_.before.device.emulated || pair_.after.device.emulated) {
-      change.note = "an emulator's times say nothing about hardware";
     } else if (!reading) {
       change.note = "an interval needs samples from two processes in each run";
     } else {
@@ -131,6 +144,7 @@ class CaseJudge {
       change.ratio = std::exp(reading->centre);
       change.interval = {std::exp(reading->low), std::exp(reading->high)};
       change.verdict = verdict_of(*reading);
+      if (beside_other_load(pair_)) change.note = "other load was high";
       if (same_conditions_ && same_code(pair_, change.name)) excuse_as_drift(change);
       change.regression = change.verdict == Verdict::slower;
     }
@@ -155,6 +169,7 @@ class CaseJudge {
 std::size_t count_judged(const Matching& matching) {
   std::size_t count = 0;
   for (const CasePair& pair : matching.pairs) {
+    if (on_an_emulator(pair)) continue;
     const bool same = same_conditions(pair);
     for (const VariantResult& variant : pair.after.variants) {
       if (measured_in_both(pair, variant.name) && !(same && same_code(pair, variant.name))) ++count;

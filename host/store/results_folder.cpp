@@ -63,6 +63,13 @@ void claim_folder(const std::string& folder, LockFile& lock) {
   if (fs::is_directory(results_file(folder), error)) throw unwritable("results.json is a folder");
 }
 
+std::system_error cannot_save(const std::string& file, int cause) {
+  return {
+      cause, std::generic_category(),
+      fmt::format("cannot write '{}' (what was saved is kept; make room, and go on with --resume)",
+                  file)};
+}
+
 }  // namespace
 
 Results load_results(const std::string& path) {
@@ -224,7 +231,7 @@ void ResultsFolder::append_to_journal(std::size_t index) {
       !write_all(file.get(), line) || ::fdatasync(file.get()) != 0) {
     const int cause = errno;
     if (journal_bytes_ == 0) ::unlink(journal_.c_str());
-    throw std::system_error(cause, std::generic_category(), "cannot write '" + journal_ + "'");
+    throw cannot_save(journal_, cause);
   }
   journal_bytes_ += line.size();
 }
@@ -236,7 +243,11 @@ void ResultsFolder::rewrite() {
   const std::string text = results_text(results_, texts_);
   // The journal of replaced results must never be read with the new ones.
   if (!owns_file_) ::unlink(journal_.c_str());
-  write_file_atomically(file_, text);
+  try {
+    write_file_atomically(file_, text);
+  } catch (const std::system_error& error) {
+    throw cannot_save(file_, error.code().value());
+  }
   ::unlink(journal_.c_str());
   owns_file_ = true;
   file_bytes_ = text.size();

@@ -124,15 +124,28 @@ TEST(Compare, AVariantThatStopsWorkingIsARegression) {
 
 TEST(Compare, TimesThatCannotBeComparedGetNoVerdict) {
   const Results slow = run_of({{"base", 1e-3}, {"other", 9e-3, "edited"}});
-  std::vector<Results> runs(3, slow);
+  std::vector<Results> runs(2, slow);
   runs[0].cases[0].clock = Clock::wall;
-  runs[1].cases[0].device.emulated = true;
-  runs[2].cases[0].variants[1].samples.resize(1);
+  runs[1].cases[0].variants[1].samples.resize(1);
   for (const Results& run : runs) {
     const Changes changes = since_first_run(run);
     EXPECT_EQ(other(changes).verdict, Verdict::inconclusive);
     EXPECT_THAT(changes_text(changes, false), HasSubstr("neither shown nor ruled out"));
   }
+}
+
+TEST(Compare, AnEmulatorsTimesAreNotJudged) {
+  Results slow = run_of({{"base", 1e-3}, {"other", 9e-3, "edited"}});
+  slow.cases[0].device.emulated = true;
+  EXPECT_EQ(other(since_first_run(slow)).verdict, std::nullopt);
+}
+
+TEST(Compare, OtherLoadExcusesASharedSlowdownButNotAChangedRatio) {
+  Results busy = run_of({{"base", 2e-3, "edited"}, {"other", 4e-3, "edited"}});
+  busy.cases[0].findings = {{"noisy-machine"}};
+  EXPECT_EQ(since_first_run(busy).regressions, 0);
+  busy.cases[0].variants[1] = run_of({{"base"}, {"other", 4.8e-3}}).cases[0].variants[1];
+  EXPECT_TRUE(other(since_first_run(busy)).regression);
 }
 
 TEST(Compare, MatchesCasesAcrossDevicesOnlyWhenThatIsPlain) {
