@@ -68,7 +68,7 @@ class Gathering {
       const auto [known, is_new] = indices_.emplace(
           store::problem(plan) + '\n' + join(layer.devices, "\n"), entries_.size());
       if (is_new) {
-        entries_.push_back({std::move(plan), layer.devices});
+        entries_.push_back({std::move(plan), layer.devices, layer.overrides.settings});
       } else if (store::case_key(plan, {}, "") !=
                  store::case_key(entries_[known->second].plan, {}, "")) {
         throw InputError(

@@ -19,7 +19,8 @@ struct Request {
 
 struct Entry {
   Case plan;
-  std::vector<std::string> devices;  // selectors, as for --device; empty for all
+  std::vector<std::string> devices;   // selectors, as for --device; empty for all
+  std::vector<std::string> settings;  // each NAME=VALUE that it was planned with
 };
 
 // Every case to run, in the order written. Only a shard can be empty. Throws InputError.
