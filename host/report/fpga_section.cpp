@@ -26,14 +26,16 @@ std::string fpga_sentences(const CaseView& view, std::size_t count) {
 }
 
 bool has_fpga_figures(const CaseView& view) {
-  return !view.result().fpga_answer.empty() || std::ranges::any_of(view.rows(), [](const Row& row) {
-    return row.result->fpga.has_value();
-  });
+  return std::ranges::any_of(view.rows(),
+                             [](const Row& row) { return row.result->fpga.has_value(); });
 }
 
 std::string integer_cell(std::optional<int> number) {
   return number ? std::to_string(*number) : "";
 }
+
+// An NDRange kernel's pipeline is filled by work-items, so its loops have no II to be unknown.
+bool needs_no_ii(const FpgaLoop& loop) { return !loop.ii && loop.limit == LoopLimit::none; }
 
 // The highest II of the variant's loops, and what sets it: "8 (operator)".
 std::string worst_ii(const FpgaFigures& figures) {
@@ -41,7 +43,7 @@ std::string worst_ii(const FpgaFigures& figures) {
   bool unknown = false;
   for (const FpgaKernel& kernel : figures.kernels) {
     for (const FpgaLoop& loop : kernel.loops) {
-      if (loop.fully_unrolled) continue;
+      if (loop.fully_unrolled || needs_no_ii(loop)) continue;
       unknown = unknown || !loop.ii;
       if (loop.ii && (worst == nullptr || loop.ii > worst->ii)) worst = &loop;
     }
@@ -87,7 +89,7 @@ Table fpga_time_table(const Study& study, const CaseView& view) {
   const Unit unit = fraction_unit(times);
   Table table{{{"variant"},
                {"worst II"},
-               {"loops are"},
+               {"II is"},
                {"estimated FPGA time (" + unit.name + ")", Align::right},
                {"set by"}}};
   for (const auto& twin : twins) {
@@ -158,7 +160,7 @@ Table fpga_loop_table(const CaseView& view) {
     for (const FpgaKernel& kernel : row.result->fpga->kernels) {
       for (const FpgaLoop& loop : kernel.loops) {
         const std::string place = loop.line ? "line " + integer_cell(loop.line) : loop.name;
-        const std::string ii = loop.ii ? integer_cell(loop.ii) : "unknown";
+        const std::string ii = loop.ii || needs_no_ii(loop) ? integer_cell(loop.ii) : "unknown";
         table.rows.push_back(
             {row.name(), kernel.name + ", " + place, loop.fully_unrolled ? "unrolled" : ii,
              loop.fully_unrolled ? "" : name_of(loop.limit), integer_cell(loop.latency),
@@ -219,7 +221,13 @@ std::string fpga_headline(const CaseView& view) {
 Document fpga_section(const Study& study, int level) {
   Document section;
   const CaseView* view = fpga_case(study);
-  if (view == nullptr) return section;
+  if (view == nullptr) {
+    // Without figures, the answer only says why there are none.
+    const std::string why = fpga_sentences(study.sweeps[0].featured(), headline_sentences);
+    if (!why.empty()) section.add(Heading{level, "On an FPGA"});
+    section.add(Paragraph{why});
+    return section;
+  }
   std::vector<std::string> boards;
   for (const Row& row : view->rows()) {
     if (row.result->fpga) add_distinct(boards, row.result->fpga->board);

@@ -43,11 +43,11 @@ std::string reference_sentences(const Sweep& sweep) {
   std::erase_if(unchecked, [&](const std::string& name) {
     return contains(join(references, " "), "'" + name + "'");
   });
-  const std::string repeatable = unchecked.empty()
-                                     ? ""
-                                     : "The output of " + list_text(unchecked, 4) +
-                                           " was compared only with its own first run, which shows "
-                                           "that it repeats, and not that it is right.";
+  std::string repeatable = unchecked.empty()
+                               ? ""
+                               : "The output of " + list_text(unchecked, 4) +
+                                     " was compared only with its own first run, which shows "
+                                     "that it repeats, and not that it is right.";
   if (references.empty()) return repeatable;
   std::string text = "Outputs were checked against " + list_text(references, 4);
   if (!tolerances.empty() && tolerances.size() <= 3) {

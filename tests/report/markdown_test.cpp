@@ -121,6 +121,14 @@ TEST(Report, LabelsEachFpgaFigure) {
   EXPECT_THAT(text, HasSubstr("See line 13. Use a shift register."));
 }
 
+TEST(Report, KeepsAMissingFpgaEstimateOutOfTheAnswer) {
+  Results results = crossing_sweep();
+  results.cases.back().fpga_answer = {"The estimator is not installed."};
+  EXPECT_THAT(markdown_of(results),
+              AllOf(HasSubstr("On an FPGA\n\nThe estimator is not installed."),
+                    Not(HasSubstr("estimated"))));
+}
+
 TEST(Report, RanksAndFoldsFindings) {
   Results results = crossing_sweep();
   for (CaseResult& result : results.cases) {
