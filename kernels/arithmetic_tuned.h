@@ -11,8 +11,8 @@
 #endif
 
 // The chains from `first` on, as far as there are any.
-INLINE void run_chains(global T* restrict results, global const T* restrict operands, uint first,
-                       uint n, uint steps) {
+INLINE void run_chains(global T* results, global const T* operands, uint first, uint n,
+                       uint steps) {
   T x[CHAINS], operand[CHAINS];
 #pragma unroll
   for (uint c = 0; c < CHAINS; ++c) {

@@ -7,8 +7,7 @@
 
 #define TILE 8
 
-INLINE float8 load_row(global const float* restrict picture, int left, int y, int width,
-                       int height) {
+INLINE float8 load_row(global const float* picture, int left, int y, int width, int height) {
   if (y >= height) return 0.0f;
   if (left + TILE <= width) return vload8(0, picture + y * width + left);
   float part[TILE];
@@ -17,7 +16,7 @@ INLINE float8 load_row(global const float* restrict picture, int left, int y, in
   return vload8(0, part);
 }
 
-INLINE void store_row(float8 row, global float* restrict result, int left, int y, int width) {
+INLINE void store_row(float8 row, global float* result, int left, int y, int width) {
   if (left + TILE <= width) {
     vstore8(row, 0, result + y * width + left);
     return;
@@ -30,8 +29,8 @@ INLINE void store_row(float8 row, global float* restrict result, int left, int y
   }
 }
 
-INLINE void square_tile(global float* restrict result, global const float* restrict picture,
-                        int left, int top, int width, int height) {
+INLINE void square_tile(global float* result, global const float* picture, int left, int top,
+                        int width, int height) {
   float8 rows[TILE];
 #pragma unroll
   for (int i = 0; i < TILE; ++i) rows[i] = load_row(picture, left, top + i, width, height);
