@@ -79,6 +79,24 @@ TEST_F(Commands, ShardsMergeIntoTheWhole) {
   EXPECT_EQ(workspace.clstudy({"compare", "0", "1"}).exit_status, 2);
 }
 
+TEST_F(Commands, CompareExitsOneForARegression) {
+  const std::string old_results = read_file(test::source_path("tests/store/format-1/results.json"));
+  workspace.write("old/results.json", old_results);
+  Results slower = store::load_results(workspace.path("old"));
+  CaseResult& result = slower.cases.at(0);
+  result.plan.variants.at(1).programs.at(0).options = "-cl-opt-disable";
+  for (Samples& samples : result.variants.at(1).samples) {
+    for (std::int64_t& slice : samples.nanoseconds) slice = slice * 3 / 2;
+  }
+  store::ResultsFolder(workspace.path("new"), store::Existing::refuse).assign(slower);
+  const ProgramOutput output = workspace.clstudy({"compare", "old", "new"});
+  EXPECT_EQ(output.exit_status, 1);
+  EXPECT_THAT(output.out, testing::AllOf(HasSubstr("takes 1.50×"),
+                                         HasSubstr("options of ndrange: none → -cl-opt-disable")));
+  EXPECT_EQ(workspace.clstudy({"compare", "old", "new", "--margin", "60%"}).exit_status, 0);
+  EXPECT_EQ(workspace.clstudy({"compare", "new", "old"}).exit_status, 0);
+}
+
 TEST_F(Commands, ASecondRunIsRefusedAndAKilledOneResumes) {
   test::write_small_study(workspace, "study", "[64, 128, 192]");
   ChildProcess first(

@@ -7,6 +7,8 @@
 #include "base/text.hpp"
 #include "store/made_up.hpp"
 #include "store/refusal.hpp"
+#include "store/results_folder.hpp"
+#include "support/paths.hpp"
 
 namespace clstudy::store {
 namespace {
@@ -61,6 +63,27 @@ TEST(Format, AnyCaseComesBackExactlyFromTheFileAndFromTheJournal) {
       EXPECT_EQ(case_text(read), case_text(written));
     }
   }
+}
+
+// A real run's file. It must stay readable, so never write it again.
+TEST(Format, FormatOneStaysReadable) {
+  const CaseResult result = load_results(test::source_path("tests/store/format-1")).cases.at(0);
+  EXPECT_EQ(result.experiment, "complex-multiply");
+  EXPECT_EQ(result.params.text(), "n=262144, scale=0.5");
+  EXPECT_EQ(result.device.runtime, Runtime::pocl);
+  EXPECT_EQ(result.run.host.cpu, "AMD EPYC");
+  const VariantResult& swi = result.variants.at(0);
+  EXPECT_EQ(swi.status, Status::measured);
+  EXPECT_EQ(swi.seconds, 0.00030225903934531177);
+  EXPECT_DOUBLE_EQ(swi.samples.at(0).seconds_per_run(1), 1797002e-9 / 6);
+  EXPECT_EQ(swi.checks.at(0).compared, 262144);
+  EXPECT_EQ(result.comparisons.at(0).verdict, Verdict::slower);
+  EXPECT_THAT(result.comparisons.at(0).interval,
+              testing::ElementsAre(1.1846130829420818, 1.2701575942037358));
+  EXPECT_TRUE(result.has_finding("short-window", "swi"));
+  EXPECT_EQ(result.plan.measure.window, 0.05);
+  EXPECT_EQ(result.plan.variants.at(0).programs.at(0).files.at(0).hash,
+            "542290e0840c3f1fa7c49c330e019b914006d3f6");
 }
 
 TEST(Format, EachVariantHasALine) {
