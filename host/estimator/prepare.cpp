@@ -6,7 +6,8 @@ namespace clstudy::estimator {
 namespace {
 
 constexpr const char* source_key = "clstudy.source";
-constexpr int deepest_unrolling = 6;
+constexpr int deepest_unrolling = 8;
+constexpr std::size_t largest_unrolled_loop = 100000;  // instructions
 constexpr unsigned longest_implicit_unrolling = 64;
 
 // Since version 18, LLVM aborts when one round of this pass leaves anything to do.
@@ -23,7 +24,7 @@ void run_passes(llvm::Module& module, const std::string& passes) {
 void set_pass_options() {
   // A sum in global memory must stay there, as it does under Intel's compiler.
   const std::array words = {"clstudy-estimate", "-disable-licm-promotion",
-                            "-pragma-unroll-threshold=400000", "-unroll-max-upperbound=1024"};
+                            "-pragma-unroll-threshold=1000000", "-unroll-max-upperbound=1024"};
   LLVMParseCommandLineOptions(words.size(), words.data(), "");
 }
 
@@ -121,21 +122,36 @@ unsigned constant_trips(const llvm::Loop& loop, llvm::ScalarEvolution& evolution
   return 0;
 }
 
-// Partial unrolling is left to arithmetic. Returns whether any loop is to be unrolled fully.
+std::size_t instruction_count(const llvm::Loop& loop) {
+  std::size_t count = 0;
+  for (const llvm::BasicBlock* block : loop.blocks()) count += block->size();
+  return count;
+}
+
+// Returns whether this loop or one inside it is to be unrolled fully. Inner loops go first, so that
+// an outer loop's size is known. Partial unrolling is left to arithmetic.
+bool mark_full_unrolling(const llvm::Loop& loop, PreparedKernel& kernel, Analyses& analyses) {
+  bool inner = false;
+  for (const llvm::Loop* next : loop) inner = mark_full_unrolling(*next, kernel, analyses) || inner;
+  const auto index = source_index(loop);
+  const unsigned trips = constant_trips(loop, analyses.evolution);
+  if (inner || !index || trips == 0) return inner;
+  SourceLoop& source = kernel.loops[*index];
+  const bool asked = source.unroll_fully || trips <= static_cast<unsigned>(source.unroll);
+  if (!asked && !(trips <= longest_implicit_unrolling && only_clears_private_memory(loop))) {
+    return false;
+  }
+  source.copies = std::max(source.copies.value_or(0), static_cast<int>(trips));
+  if (trips * instruction_count(loop) > largest_unrolled_loop) return false;
+  label(loop, *index, true);
+  return true;
+}
+
 bool mark_full_unrolling(PreparedKernel& kernel) {
   Analyses analyses(*kernel.function);
   bool any = false;
-  for (const llvm::Loop* loop : analyses.loops.getLoopsInPreorder()) {
-    const auto index = source_index(*loop);
-    const unsigned trips = constant_trips(*loop, analyses.evolution);
-    if (!index || trips == 0) continue;
-    SourceLoop& source = kernel.loops[*index];
-    if (source.unroll_fully || trips <= static_cast<unsigned>(source.unroll) ||
-        (trips <= longest_implicit_unrolling && only_clears_private_memory(*loop))) {
-      source.copies = std::max(source.copies.value_or(0), static_cast<int>(trips));
-      label(*loop, *index, true);
-      any = true;
-    }
+  for (const llvm::Loop* loop : analyses.loops) {
+    any = mark_full_unrolling(*loop, kernel, analyses) || any;
   }
   return any;
 }

@@ -181,6 +181,9 @@ const std::vector<Spelling> value_loops = {
         line[1200] = a[i];
         b[i] = line[0] + line[600] + line[1200];
       })"},
+    {"TooLargeToUnroll", unknown, unknown_ii, unknown_ii, R"(
+      #pragma unroll
+      for (int i = 0; i < 1000000; ++i) a[i] = i;  //<)"},
     {"IiAboveTheNeed", none, 4, 4, R"(
       #pragma ii WIDTH / 2
       for (int i = 0; i < n; ++i) b[i] = a[i];  //<)"},
