@@ -22,7 +22,11 @@ std::string descriptor_path(const Descriptor& folder) {
 
 // Macros go into the source, because runtimes split options at spaces and ignore quotes.
 std::string preamble(const Program& program) {
-  std::string text;
+  // Clang drops a pragma that it does not know in silence, and the user should hear of it.
+  std::string text = contains(program.options, "-Werror")
+                         ? ""
+                         : "#ifdef __clang__\n#pragma clang diagnostic warning "
+                           "\"-Wunknown-pragmas\"\n#endif\n";
   for (const Define& define : program.defines) {
     text += fmt::format("#define {} {}\n", define.name, replace_all(define.value, "\n", " "));
   }
@@ -62,7 +66,13 @@ std::string Compiler::options(const Program& program) {
 }
 
 std::string Compiler::log_of(const cl::Program& program) const {
-  std::string log = clean_text(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
+  std::vector<std::string> lines =
+      split_lines(clean_text(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+  // NVIDIA's compiler says this of every kernel.
+  std::erase_if(lines, [](const std::string& line) {
+    return contains(line, "is a kernel, so overriding noinline attribute");
+  });
+  std::string log = join(lines, "\n");
   for (const auto& [folder, opened] : open_folders_) {
     log = replace_all(log, descriptor_path(opened) + "/", folder + "/");
   }
