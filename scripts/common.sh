@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# shellcheck disable=SC2034  # The scripts that source this file use it.
 build_packages=(g++ cmake make binutils ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
   libyaml-cpp-dev libcli11-dev libfmt-dev nlohmann-json3-dev libboost-dev libpng-dev)
 
