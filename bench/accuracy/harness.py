@@ -1,0 +1,83 @@
+"""Runs clstudy for the accuracy benchmarks, and summarises trials."""
+
+import json
+import math
+import multiprocessing
+import random
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+COMPLEX_MULTIPLY = ROOT / "experiments/complex-multiply.yaml"
+
+Case = dict[str, Any]
+
+
+@dataclass
+class Setup:
+    build: Path
+    device: str
+    trials: int
+    window: str
+
+    def command(self, verb: str, experiment: Path, **params: object) -> list[str]:
+        words = [str(self.build / "clstudy"), verb, str(experiment), "--device", self.device]
+        return words + [f"--set={name}={value}" for name, value in params.items()]
+
+    def run(self, experiment: Path, seed: int = 1, window: str = "", **params: object) -> Case:
+        with tempfile.TemporaryDirectory() as out:
+            options = ["--out", out, "--seed", str(seed), "--window", window or self.window]
+            output_of(self.command("run", experiment, **params) + options)
+            case: Case = json.loads(Path(out, "results.json").read_text())["cases"][0]
+        return case
+
+    def planted(self, percent: float, seed: int) -> Case:
+        """The comparison of a kernel with itself doing `percent` more steps."""
+        n = 1 << 16 if self.device == "gpu" else 64
+        steps = 100_000 if self.device == "gpu" else 10_000
+        case = self.run(HERE / "planted.yaml", seed, n=n, steps=steps, extra=round(100 * percent))
+        comparison: Case = case["comparisons"][0]
+        return comparison
+
+
+def output_of(command: Sequence[object]) -> str:
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    if done.returncode != 0:
+        raise SystemExit(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def rate(hits: Sequence[bool]) -> str:
+    """A count with its 95% Wilson interval."""
+    count, trials, z = sum(hits), len(hits), 1.96
+    centre = (count + z * z / 2) / (trials + z * z)
+    half = z * math.sqrt(count * (trials - count) / trials + z * z / 4) / (trials + z * z)
+    return f"{count} of {trials} ({max(0, centre - half):.1%} to {centre + half:.1%})"
+
+
+def _work_in_bursts() -> None:
+    dice = random.Random(1)
+    source = bytes(1 << 24)
+    while True:
+        end = time.monotonic() + dice.expovariate(1 / 0.05)
+        while time.monotonic() < end:
+            bytearray(source)
+        time.sleep(dice.expovariate(1 / 0.05))
+
+
+@contextmanager
+def bursty_load() -> Iterator[None]:
+    """A process that copies memory half of the time, in bursts of about 50 ms."""
+    process = multiprocessing.Process(target=_work_in_bursts, daemon=True)
+    process.start()
+    try:
+        yield
+    finally:
+        process.kill()
