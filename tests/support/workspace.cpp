@@ -29,6 +29,8 @@ ProgramOutput Workspace::clstudy(const std::vector<std::string>& words,
   std::vector<std::string> command = {build_path("clstudy")};
   command.insert(command.end(), words.begin(), words.end());
   environment.emplace("XDG_CACHE_HOME", build_path("test-cache"));
+  // Timed runs that share a temporary folder take turns on a device, which tests need not.
+  environment.emplace("TMPDIR", temporary_.path());
   return run_program(command, {environment, path(), "", 500});
 }
 

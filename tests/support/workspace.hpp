@@ -22,6 +22,7 @@ class Workspace {
 
  private:
   ScratchFolder folder_;
+  ScratchFolder temporary_;
 };
 
 }  // namespace clstudy::test

@@ -1,0 +1,1 @@
+clstudy_tests(analysis clstudy_analysis clstudy_stats)

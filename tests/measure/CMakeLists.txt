@@ -1,0 +1,1 @@
+clstudy_tests(measure clstudy_measure clstudy_analysis clstudy_report)
