@@ -45,6 +45,7 @@ void Stopwatch::prepare(const Script& script) {
 
 SliceTime Stopwatch::by_device(Script& script, std::uint64_t runs) {
   const std::uint64_t batches = needs_preparing(script) ? runs : 1;
+  const double opening = bench_.device.now();
   if (needs_preparing(script)) {
     prepare(script);
     script.finish();
@@ -57,16 +58,17 @@ SliceTime Stopwatch::by_device(Script& script, std::uint64_t runs) {
     ends.push_back(script.stamps_taken());
   }
   const std::vector<Stamp> stamps = script.finish();
-  SliceTime time{.span = span_seconds(stamps), .wall = bench_.device.now() - start};
+  const double closing = bench_.device.now();
+  SliceTime time{0, span_seconds(stamps), closing - start, closing - opening};
   std::size_t first = 0;
   for (const std::size_t end : ends) {
     time.measured += span_seconds(std::span(stamps).subspan(first, end - first));
     first = end;
   }
-  if (std::max(time.span, time.measured) > time.wall * rate_slack + step_slack_seconds) {
+  if (std::max(time.span, time.measured) > time.span_wall * rate_slack + step_slack_seconds) {
     throw TimerFault(fmt::format("the events claim {} for launches that took {} by the wall clock",
                                  format_seconds(std::max(time.span, time.measured)),
-                                 format_seconds(time.wall)));
+                                 format_seconds(time.span_wall)));
   }
   return time;
 }
@@ -106,7 +108,7 @@ SliceTime Stopwatch::by_wall(Script& script, std::uint64_t runs) {
     measured += bench_.device.now() - start;
   }
   const double wall = bench_.device.now() - opening;
-  return {measured, wall, wall};
+  return {measured, wall, wall, wall};
 }
 
 SliceTime Stopwatch::time(Script& script, std::uint64_t runs, double expected_seconds) {

@@ -11,9 +11,10 @@ class TimerFault : public std::runtime_error {
 };
 
 struct SliceTime {
-  double measured = 0;  // seconds, without restoring data or flushing the cache
-  double span = 0;      // from the first launch's start to the last one's end, by the same clock
-  double wall = 0;
+  double measured = 0;   // seconds, without restoring data or flushing the cache
+  double span = 0;       // from the first launch's start to the last one's end, by the same clock
+  double span_wall = 0;  // the same stretch by the host's clock
+  double wall = 0;       // everything
 };
 
 // Times slices of runs, by the device's clock or the host's.

@@ -61,12 +61,13 @@ void check_timer(Stopwatch& stopwatch, Script& script, const RunCost& cost) {
   constexpr double least_agreement = 0.8;
   SliceTime slice;
   for (const double seconds : {2e-3, 2e-3, 20e-3, 0.1, 0.3, 0.6}) {
-    const std::uint64_t runs = runs_for(seconds, cost.wall);
+    // One short run after a long restore would be mostly the delay of launching.
+    const std::uint64_t runs = runs_for(seconds, cost.wall) + (cost.measured < 0.1 ? 1 : 0);
     slice = stopwatch.time(script, runs, seconds);
-    if (slice.measured > 0 && slice.span >= least_agreement * slice.wall) return;
+    if (slice.measured > 0 && slice.span >= least_agreement * slice.span_wall) return;
   }
   throw TimerFault(fmt::format("the events claim {} for launches that took {} by the wall clock",
-                               format_seconds(slice.span), format_seconds(slice.wall)));
+                               format_seconds(slice.span), format_seconds(slice.span_wall)));
 }
 
 }  // namespace clstudy::measure

@@ -26,18 +26,19 @@ using measure::VariantError;
 // A multiple of every device's alignment for sub-buffers, and of the page size.
 constexpr std::size_t guard_zone_bytes = std::size_t{64} << 10;
 
-cl::Kernel make_kernel(const BuiltProgram& built, const Program& program, const std::string& name,
-                       const DeviceInfo& device) try {
-  return {built.program, name.c_str()};
-} catch (const cl::Error& error) {
-  if (built.from_source) require_channels(read_text_file(program.source), device);
+// PoCL renames a kernel that is named like a built-in function, such as `dot` or `step`.
+std::string name_in_program(const BuiltProgram& built, const Program& program,
+                            const std::string& name, const DeviceInfo& device) {
   const auto known = split(clean_text(built.program.getInfo<CL_PROGRAM_KERNEL_NAMES>()), ';');
-  throw VariantError(
-      Status::build_failed,
-      fmt::format("{}: {} has no kernel '{}' (it has: {}){}", error_name(error.err()),
-                  built.from_source ? program.source : program.binary, name, join(known, ", "),
-                  suggestion(name, known)),
-      built.log);
+  for (const std::string& spelling : {name, "_cl_" + name}) {
+    if (std::ranges::count(known, spelling) > 0) return spelling;
+  }
+  if (built.from_source) require_channels(read_text_file(program.source), device);
+  throw VariantError(Status::build_failed,
+                     fmt::format("CL_INVALID_KERNEL_NAME: {} has no kernel '{}' (it has: {}){}",
+                                 built.from_source ? program.source : program.binary, name,
+                                 join(known, ", "), suggestion(name, known)),
+                     built.log);
 }
 
 const std::size_t* sizes_or_null(const measure::Range& range) {
@@ -75,9 +76,10 @@ void OpenclDevice::set_profiling(bool enabled) {
 
 KernelId OpenclDevice::load(const Program& program, const std::string& kernel) try {
   const BuiltProgram& built = compiler_.build(program);
-  LoadedKernel loaded{kernel, make_kernel(built, program, kernel, info_), &built};
+  const std::string name = name_in_program(built, program, kernel, info_);
+  LoadedKernel loaded{name, cl::Kernel(built.program, name.c_str()), &built};
   const auto twin = std::ranges::find_if(kernels_, [&](const LoadedKernel& other) {
-    return other.program == &built && other.name == kernel;
+    return other.program == &built && other.name == name;
   });
   if (twin != kernels_.end()) {
     loaded.signature = twin->signature;

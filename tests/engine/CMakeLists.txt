@@ -1,2 +1,2 @@
-clstudy_tests(engine clstudy_store clstudy_data)
+clstudy_tests(engine clstudy_store clstudy_opencl)
 add_dependencies(test_engine clstudy)

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "engine/engine.hpp"
+#include "opencl/build_failure.hpp"
 #include "support/optional.hpp"
 #include "support/paths.hpp"
 
@@ -94,7 +95,9 @@ TEST_F(Engine, RusticlsBrokenTimerIsReplacedByTheWallClock) {
   ASSERT_EQ(
       conduct(R"(
 data: {in: {type: float, count: 1024}, out: {type: float, count: 1024, role: output}}
-variants: {good: {source: k.cl, kernel: good, args: [out, in, 1024], global: 1024, local: 32}}
+variants:
+  good: {source: k.cl, kernel: good, args: [out, in, 1024], global: 1024, local: 32}
+  precise: {source: double.cl, args: [out, in], global: 1024, local: 32}
 )",
               {"run", "--window", "20ms", "--processes", "2", "--device", "rusticl"}, rusticl),
       exit_ok)
@@ -102,6 +105,17 @@ variants: {good: {source: k.cl, kernel: good, args: [out, in, 1024], global: 102
   EXPECT_TRUE(result().has_finding("timer-mismatch", ""));
   EXPECT_EQ(result().clock, Clock::wall);
   EXPECT_GE(variant("good").measured_seconds, 0.02);
+  expect_status("precise", Status::unsupported, "fp64");
+}
+
+TEST(Board, WithoutABinaryIsGivenTheCompileCommand) {
+  const measure::VariantError error = opencl::missing_binary(
+      {.source = "my kernels/fir.cl", .defines = {{"TAPS", "16"}}},
+      {.platform = "Intel(R) FPGA SDK for OpenCL(TM)", .vendor = "Intel(R) Corporation"});
+  EXPECT_EQ(error.status, Status::build_failed);
+  EXPECT_THAT(error.what(),
+              testing::AllOf(HasSubstr("`binary:`"), HasSubstr("aoc "), HasSubstr("TAPS=16"),
+                             HasSubstr("'my kernels/fir.aocx'")));
 }
 
 }  // namespace

@@ -80,6 +80,7 @@ TEST_F(Engine, AReferenceKernelCatchesABugThatTheVariantsShare) {
   EXPECT_TRUE(result().has_finding("reference-failed", ""));
 }
 
+// The kernel is named like a built-in function, which PoCL renames.
 TEST_F(Engine, ExpectedValuesJudgeTheBaselineAndEveryByteValue) {
   write("k.cl", R"(
     __kernel void all(__global uchar* a, __global uchar* b) {
