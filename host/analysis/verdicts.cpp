@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "analysis/comparison.hpp"
 
@@ -23,12 +24,30 @@ std::optional<Comparison> compare_variants(const VariantResult& variant,
                  alpha_for(measure, comparisons));
 }
 
+std::set<std::string> checked_outputs(const Case& plan, const VariantResult& variant) {
+  std::set<std::string> identities;
+  for (const OutputCheck& check : variant.checks)
+    identities.insert(plan.find_data(check.data)->identity());
+  return identities;
+}
+
 bool does_other_work(const Case& plan, const VariantResult& variant,
                      const VariantResult& baseline) {
-  const Work& own = plan.find_variant(variant.name)->work;
-  const Work& other = plan.find_variant(baseline.name)->work;
-  return own.bytes != other.bytes || own.flops != other.flops || own.items != other.items ||
-         plan.find_variant(variant.name)->reference != plan.find_variant(baseline.name)->reference;
+  const Variant& own = *plan.find_variant(variant.name);
+  const Variant& other = *plan.find_variant(baseline.name);
+  return own.work.fields() != other.work.fields() ||
+         (!own.reference.empty() && own.reference != other.reference &&
+          own.reference != other.name) ||
+         checked_outputs(plan, variant) != checked_outputs(plan, baseline);
+}
+
+void withhold_if_unequal(const CaseResult& result, Comparison& comparison) {
+  for (const std::string& name : {comparison.baseline, comparison.variant}) {
+    if (!result.has_finding("output-unwritten", name)) continue;
+    comparison.verdict = Verdict::inconclusive;
+    comparison.settling_window.reset();
+    comparison.note = name + " writes only a small part of the output";
+  }
 }
 
 // The pair is chosen by its times, so its interval allows for every pair that could have been.
@@ -88,11 +107,13 @@ void draw_verdicts(CaseResult& result) {
     }
   }
   if (!result.device.emulated) result.headline = headline(result, all);
+  for (Comparison& comparison : result.comparisons) withhold_if_unequal(result, comparison);
+  if (result.headline) withhold_if_unequal(result, *result.headline);
 }
 
 bool is_inconclusive(const CaseResult& result) {
   return std::ranges::any_of(result.comparisons, [](const Comparison& comparison) {
-    return comparison.verdict == Verdict::inconclusive;
+    return comparison.verdict == Verdict::inconclusive && comparison.note.empty();
   });
 }
 

@@ -18,6 +18,7 @@ std::vector<const VariantResult*> contestants(const CaseResult& result);
 // Sets the variants' times, the comparisons and the headline from the samples.
 void draw_verdicts(CaseResult& result);
 
+// Whether more measuring could settle a comparison.
 bool is_inconclusive(const CaseResult& result);
 
 }  // namespace clstudy::analysis

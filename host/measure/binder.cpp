@@ -100,11 +100,11 @@ void Binder::doubt(const std::string& text) {
   if (std::ranges::find(doubts_, text) == doubts_.end()) doubts_.push_back(text);
 }
 
-void Binder::check_data(const Data& data, const Parameter& parameter) {
+void Binder::check_data(const Data& data, const ElementType& type, const Parameter& parameter) {
   if (data.image) {
-    const std::string type = fmt::format("image{}d_t", data.image->size.size());
-    if (contains(parameter.type_name, type)) return;
-    refuse_argument(fmt::format("'{}' is an {}; change its `image`", data.name, type));
+    const std::string kind = fmt::format("image{}d_t", data.image->size.size());
+    if (contains(parameter.type_name, kind)) return;
+    refuse_argument(fmt::format("'{}' is an {}; change its `image`", data.name, kind));
   }
   const std::uint64_t constant_memory = device_.info().constant_memory;
   if (parameter.space == Space::constant && data.bytes() > constant_memory) {
@@ -116,14 +116,18 @@ void Binder::check_data(const Data& data, const Parameter& parameter) {
   const std::size_t size = *parameter.size;
   const std::string sizes =
       fmt::format("'{}' holds {} ({} bytes each) and the kernel takes {} ({})", data.name,
-                  data.type.name, data.type.size, parameter.type_name, count_of(size, "byte"));
+                  type.name, type.size, parameter.type_name, count_of(size, "byte"));
   // A vector or a struct can be a view of several scalars, and the other way round.
-  const bool fits = parameter.type ? made_of(data.type, parameter.type->members.front().scalar)
-                                   : size == data.type.size ||
-                                         (!data.type.is_struct() && size % data.type.size == 0 &&
-                                          data.bytes() % size == 0);
-  if (!fits) refuse_argument("the element types differ: " + sizes + "; change the data's `type`");
-  if (size != data.type.size) doubt("the element sizes differ: " + sizes);
+  const bool fits =
+      parameter.type ? made_of(type, parameter.type->members.front().scalar)
+                     : size == type.size ||
+                           (!type.is_struct() && size % type.size == 0 && data.bytes() % size == 0);
+  if (!fits)
+    refuse_argument(
+        "the element types differ: " + sizes +
+        fmt::format("; change the data's `type`, or write {{type: {}, value: {}}} if that is meant",
+                    parameter.type_name, data.name));
+  if (size != type.size) doubt("the element sizes differ: " + sizes);
 }
 
 std::vector<std::byte> Binder::encode_value(const Argument& argument, const Parameter* parameter,
@@ -158,7 +162,8 @@ KernelArgument Binder::bind_argument(const Argument& argument, const Parameter* 
                                      const Params& scope) {
   const Data* data = argument.kind == ArgumentKind::data ? plan_.find_data(argument.data) : nullptr;
   if (parameter != nullptr) check_kind(argument, data, *parameter);
-  if (parameter != nullptr && data != nullptr) check_data(*data, *parameter);
+  if (parameter != nullptr && data != nullptr)
+    check_data(*data, argument.type.value_or(data->type), *parameter);
   KernelArgument bound{.kind = argument.kind, .sampler = argument.sampler.value_or(Sampler{})};
   if (argument.kind == ArgumentKind::local) {
     bound.local_bytes = evaluate_range(argument.values, scope, "local memory size", 1).front();

@@ -20,7 +20,7 @@ class Binder {
  private:
   KernelArgument bind_argument(const Argument& argument, const Parameter* parameter,
                                const Params& scope);
-  void check_data(const Data& data, const Parameter& parameter);
+  void check_data(const Data& data, const ElementType& type, const Parameter& parameter);
   std::vector<std::byte> encode_value(const Argument& argument, const Parameter* parameter,
                                       const Params& scope);
   void doubt(const std::string& text);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/units.hpp"
+#include "measure/schedule.hpp"
 
 namespace clstudy::measure {
 namespace {
@@ -28,14 +29,9 @@ double span_seconds(std::span<const Stamp> stamps) {
 
 }  // namespace
 
-Stopwatch::Stopwatch(Bench& bench, Clock clock) : bench_(bench), clock_(clock) {
+Stopwatch::Stopwatch(Bench& bench, Clock clock)
+    : bench_(bench), clock_(clock), run_by_run_(is_timed_run_by_run(bench.plan)) {
   bench.device.set_profiling(clock == Clock::device);
-}
-
-bool Stopwatch::needs_preparing(const Script& script) const {
-  return bench_.plan.measure.cache == Cache::cold ||
-         std::ranges::any_of(script.slots(),
-                             [&](Slot slot) { return bench_.arena.data(slot).is_restored(); });
 }
 
 void Stopwatch::prepare(const Script& script) {
@@ -44,9 +40,9 @@ void Stopwatch::prepare(const Script& script) {
 }
 
 SliceTime Stopwatch::by_device(Script& script, std::uint64_t runs) {
-  const std::uint64_t batches = needs_preparing(script) ? runs : 1;
+  const std::uint64_t batches = run_by_run_ ? runs : 1;
   const double opening = bench_.device.now();
-  if (needs_preparing(script)) {
+  if (run_by_run_) {
     prepare(script);
     script.finish();
   }
@@ -92,11 +88,11 @@ void Stopwatch::transfer(const Script& script, bool uploading) {
 
 SliceTime Stopwatch::by_wall(Script& script, std::uint64_t runs) {
   const bool transfers = bench_.plan.measure.transfers;
-  const std::uint64_t batches = needs_preparing(script) || transfers ? runs : 1;
+  const std::uint64_t batches = run_by_run_ || transfers ? runs : 1;
   const double opening = bench_.device.now();
   double measured = 0;
   for (std::uint64_t batch = 0; batch < batches; ++batch) {
-    if (needs_preparing(script)) {
+    if (run_by_run_) {
       prepare(script);
       script.finish();
     }

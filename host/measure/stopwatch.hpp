@@ -29,7 +29,6 @@ class Stopwatch {
   std::optional<double> busy_seconds(Script& script, std::uint64_t runs, double expected_seconds);
 
  private:
-  bool needs_preparing(const Script& script) const;
   void prepare(const Script& script);
   SliceTime by_device(Script& script, std::uint64_t runs);
   SliceTime by_wall(Script& script, std::uint64_t runs);
@@ -37,6 +36,7 @@ class Stopwatch {
 
   Bench& bench_;
   Clock clock_;
+  bool run_by_run_;
   std::map<Slot, std::vector<std::byte>> host_copies_;
   std::vector<std::byte> download_;
 };

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "data/save.hpp"
 #include "measure/inspection.hpp"
 
@@ -40,6 +41,7 @@ class Verifier {
     judge_checks(verification_, all_passed(first) ? second : first);
     compare_runs(first, second);
     if (order_.record) judge_record();
+    weigh_against_reference(second);
   }
 
   void add_doubts() {
@@ -152,6 +154,30 @@ class Verifier {
       if (!check.passed && verification_.result.status != Status::wrong) {
         condemn_unsteady(check, "the first run is the reference");
       }
+    }
+  }
+
+  // A border may go unchecked. But when most of what this variant writes is not in the reference,
+  // the two do different work, and more likely it is the reference that does too little.
+  void weigh_against_reference(const std::vector<OutputCheck>& checks) {
+    for (std::size_t i = 0; i < checks.size(); ++i) {
+      const OutputCheck& check = checks[i];
+      if (!check.passed || check.skipped <= check.compared) continue;
+      const Slot slot = bench_.arena.slot(check.data);
+      const Data& data = bench_.arena.data(slot);
+      run(Poison::first);
+      const std::uint64_t written =
+          data::Reference::from_run(data, output(slot), bench_.scratch + "/written")
+              .written_elements();
+      if (written <= 2 * check.compared) continue;
+      verification_.findings.push_back(
+          {"output-unwritten", order_.targets[i].reference,
+           fmt::format("as the reference, it writes {} of '{}', where {} writes {}",
+                       count_of(check.compared, "element"), data.name, order_.variant,
+                       format_count(written)),
+           "The two do different work, and most of the second one's output is unchecked.",
+           "Correct the reference's `global` or its loop. If the rest is only working space, "
+           "make it `scratch` data."});
     }
   }
 

@@ -59,12 +59,20 @@ void check_timer(Stopwatch& stopwatch, Script& script, const RunCost& cost) {
   // On a busy host the wall time of a short slice is mostly waiting for a core, so a timer is
   // condemned only when long slices disagree too.
   constexpr double least_agreement = 0.8;
+  constexpr double long_slice_seconds = 0.4;
+  constexpr int long_slices = 2;
+  constexpr std::uint64_t most_runs = 1 << 20;
+  // One short run after a long restore would be mostly the delay of launching.
+  std::uint64_t runs = runs_for(2e-3, cost.wall) + (cost.measured < 0.1 ? 1 : 0);
   SliceTime slice;
-  for (const double seconds : {2e-3, 2e-3, 20e-3, 0.1, 0.3, 0.6}) {
-    // One short run after a long restore would be mostly the delay of launching.
-    const std::uint64_t runs = runs_for(seconds, cost.wall) + (cost.measured < 0.1 ? 1 : 0);
-    slice = stopwatch.time(script, runs, seconds);
+  for (int disagreements = 0; disagreements < long_slices;) {
+    slice = stopwatch.time(script, runs, long_slice_seconds);
     if (slice.measured > 0 && slice.span >= least_agreement * slice.span_wall) return;
+    if (slice.span_wall >= long_slice_seconds || runs >= most_runs) {
+      ++disagreements;
+    } else {
+      runs *= 3;
+    }
   }
   throw TimerFault(fmt::format("the events claim {} for launches that took {} by the wall clock",
                                format_seconds(slice.span), format_seconds(slice.span_wall)));

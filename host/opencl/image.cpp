@@ -41,21 +41,41 @@ cl::ImageFormat format_of(const Image& image) {
   return {constants.at(image.order), constants.at(image.channel_type)};
 }
 
-void require_format(const cl::Context& context, const Data& data, const cl::ImageFormat& format) {
+// A device lists its formats for each kind of access, and an input need only be readable.
+cl_mem_flags access_for(const cl::Context& context, const Data& data,
+                        const cl::ImageFormat& format) {
   const Image& image = *data.image;
-  std::vector<cl::ImageFormat> formats;
-  context.getSupportedImageFormats(
-      CL_MEM_READ_WRITE, image.size.size() == 2 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D,
-      &formats);
   const auto is_same = [&](const cl::ImageFormat& other) {
     return other.image_channel_order == format.image_channel_order &&
            other.image_channel_data_type == format.image_channel_data_type;
   };
-  if (std::ranges::any_of(formats, is_same)) return;
+  const auto is_listed = [&](cl_mem_flags access) {
+    std::vector<cl::ImageFormat> formats;
+    context.getSupportedImageFormats(
+        access, image.size.size() == 2 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D, &formats);
+    return std::ranges::any_of(formats, is_same);
+  };
+  if (is_listed(CL_MEM_READ_WRITE)) return CL_MEM_READ_WRITE;
+  if (data.role == Role::input && is_listed(CL_MEM_READ_ONLY)) return CL_MEM_READ_ONLY;
   throw measure::VariantError(
       Status::unsupported,
       fmt::format("the device has no {}D images of format [{}, {}], as '{}' is", image.size.size(),
                   image.order, image.channel_type, data.name));
+}
+
+void require_size(const cl::Device& device, const Data& data) {
+  const measure::Range& size = data.image->size;
+  const measure::Range most = size.size() == 2
+                                  ? measure::Range{device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>(),
+                                                   device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>()}
+                                  : measure::Range{device.getInfo<CL_DEVICE_IMAGE3D_MAX_WIDTH>(),
+                                                   device.getInfo<CL_DEVICE_IMAGE3D_MAX_HEIGHT>(),
+                                                   device.getInfo<CL_DEVICE_IMAGE3D_MAX_DEPTH>()};
+  if (std::ranges::equal(size, most, std::less_equal())) return;
+  throw measure::VariantError(
+      Status::unsupported,
+      fmt::format("'{}' is an image of {}, and the device's largest is {}", data.name,
+                  measure::range_text(size), measure::range_text(most)));
 }
 
 class DeviceImage : public Memory {
@@ -64,11 +84,11 @@ class DeviceImage : public Memory {
     const std::vector<std::size_t>& size = data.image->size;
     std::ranges::copy(size, size_.begin());
     const cl::ImageFormat format = format_of(*data.image);
-    require_format(context, data, format);
+    const cl_mem_flags access = access_for(context, data, format);
     if (size.size() == 2) {
-      image_ = cl::Image2D(context, CL_MEM_READ_WRITE, format, size[0], size[1]);
+      image_ = cl::Image2D(context, access, format, size[0], size[1]);
     } else {
-      image_ = cl::Image3D(context, CL_MEM_READ_WRITE, format, size[0], size[1], size[2]);
+      image_ = cl::Image3D(context, access, format, size[0], size[1], size[2]);
     }
   }
 
@@ -120,7 +140,9 @@ class DeviceImage : public Memory {
 
 }  // namespace
 
-std::unique_ptr<Memory> make_image(const cl::Context& context, const Data& data) {
+std::unique_ptr<Memory> make_image(const cl::Context& context, const cl::Device& device,
+                                   const Data& data) {
+  require_size(device, data);
   return std::make_unique<DeviceImage>(context, data);
 }
 

@@ -29,7 +29,8 @@ std::unique_ptr<Memory> make_buffer(const cl::CommandQueue& queue, const Data& d
                                     std::size_t guard_bytes, std::uint64_t seed);
 
 // Throws `unsupported` for a format or a size that the device does not have.
-std::unique_ptr<Memory> make_image(const cl::Context& context, const Data& data);
+std::unique_ptr<Memory> make_image(const cl::Context& context, const cl::Device& device,
+                                   const Data& data);
 
 cl::Sampler make_sampler(const cl::Context& context, const Sampler& sampler);
 

@@ -125,7 +125,7 @@ MemoryId OpenclDevice::allocate(const Data& data) try {
   const bool guarded = info_.runtime != Runtime::oclgrind &&
                        data.bytes() + 2 * guard_zone_bytes <= info_.max_allocation;
   memories_.push_back(
-      data.image ? make_image(context_, data)
+      data.image ? make_image(context_, device_, data)
                  : make_buffer(queue(), data, guarded ? guard_zone_bytes : 0, memories_.size()));
   return memories_.size() - 1;
 } catch (const cl::Error& error) {
@@ -225,8 +225,8 @@ cl::Event OpenclDevice::enqueue_and_compile(LoadedKernel& loaded, const Dispatch
 void OpenclDevice::launch(const Dispatch& dispatch, measure::LaunchMode mode) try {
   LoadedKernel& loaded = kernels_[dispatch.kernel];
   set_arguments(loaded, dispatch);
-  const bool compiles = mode.first && info_.runtime == Runtime::pocl && mode.queue == 0 &&
-                        !objects_.contains(specialisation(dispatch));
+  const bool compiles =
+      mode.first && info_.runtime == Runtime::pocl && !objects_.contains(specialisation(dispatch));
   cl::Event event = compiles ? enqueue_and_compile(loaded, dispatch, mode.queue)
                              : enqueue(loaded, dispatch, mode.queue, mode.stamped || mode.waited);
   // Kernels that run together must all be started before any is waited for.

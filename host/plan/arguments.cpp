@@ -116,7 +116,13 @@ Argument read_argument(Draft& draft, const Node& node, const Params& params) {
     argument.sampler = read_sampler(*sampler);
   } else {
     if (const Node* type = node.find("type")) argument.type = read_type(draft, *type, params);
-    read_value(draft, node.at("value"), argument);
+    const Node& value = node.at("value");
+    if (value.is_scalar() && draft.plan.find_data(value.text) != nullptr) {
+      argument.kind = ArgumentKind::data;
+      argument.data = value.text;
+    } else {
+      read_value(draft, value, argument);
+    }
   }
   return argument;
 }

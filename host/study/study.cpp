@@ -4,6 +4,7 @@
 
 #include "analysis/expectations.hpp"
 #include "analysis/findings.hpp"
+#include "measure/schedule.hpp"
 #include "study/timing.hpp"
 #include "study/verification.hpp"
 
@@ -16,7 +17,7 @@ CaseResult run_case(const Case& plan, const worker::DeviceAddress& device, const
                     .device = device.info,
                     .params = plan.params,
                     .timed = options.timed,
-                    .clock = plan.measure.clock,
+                    .clock = measure::clock_for(plan),
                     .plan = plan};
   const Setting setting{plan, device, options, progress};
   const Verified verified = verify_variants(setting, result);

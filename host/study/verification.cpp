@@ -70,7 +70,9 @@ class Examiner {
       return variant->flawed.empty() && !expects_failure(*variant);
     });
     for (const Variant* candidate : candidates) {
-      if (candidate->reference.empty() && try_as_reference(*candidate)) break;
+      const bool computes_the_same =
+          candidate->name == plan_.baseline || candidate->reference.empty();
+      if (computes_the_same && try_as_reference(*candidate)) break;
     }
     if (!plan_.reference.empty()) report_failed_reference(plan_.reference, "");
   }

@@ -88,7 +88,7 @@ bool prefer_bundled_libraries(const std::string& library, Environment& environme
 
 opencl::RuntimeListing await_listing(Worker& worker, const std::string& library) try {
   return worker.listing();
-} catch (const WorkerFailure& failure) {
+} catch (const std::runtime_error& failure) {
   return {library, failure.what()};
 }
 

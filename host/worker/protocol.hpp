@@ -27,7 +27,8 @@ struct OpenOrder {
 struct Refusal {
   std::optional<Status> status;
   std::string message;
-  CLSTUDY_FIELDS(status, message)
+  std::optional<std::string> bad_input;  // the place of a fault in the experiment
+  CLSTUDY_FIELDS(status, message, bad_input)
 };
 
 struct Heartbeat {

@@ -25,6 +25,8 @@ class Server : public measure::Observer {
       reply["result"] = perform(decode<Call>(request["call"]), request["order"]);
     } catch (const measure::VariantError& error) {
       reply["refusal"] = encode(Refusal{error.status, error.what()});
+    } catch (const InputError& error) {
+      reply["refusal"] = encode(Refusal{std::nullopt, error.message(), error.place().text()});
     } catch (const std::exception& error) {
       reply["refusal"] = encode(Refusal{std::nullopt, error.what()});
     }

@@ -73,7 +73,10 @@ Result Worker::receive() {
   if (!reply.is_object()) fail(Status::crashed, "the worker's memory was overwritten");
   if (reply.contains("result")) return decode<Result>(reply["result"]);
   const auto refusal = decode<Refusal>(reply.at("refusal"));
-  fail(refusal.status.value_or(Status::launch_failed), refusal.message);
+  if (refusal.bad_input) throw InputError({*refusal.bad_input}, refusal.message);
+  // A full disk is no result of the study, and must not be stored as one.
+  if (!refusal.status) throw std::runtime_error(refusal.message);
+  fail(*refusal.status, refusal.message);
 }
 
 std::string Worker::await_line() {

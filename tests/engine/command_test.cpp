@@ -44,6 +44,19 @@ TEST_F(Engine, BadInputExitsTwoWithItsPlace) {
   EXPECT_THAT(clstudy({"chekc"}).err, HasSubstr("did you mean 'check'"));
 }
 
+TEST_F(Engine, AFaultDeepInAFillIsBadInputAndNoVariantsResult) {
+  write("k.cl", float_kernels());
+  EXPECT_EQ(conduct(R"yaml(
+data:
+  in: {type: float, count: 4096, init: {expr: "100 / (i - 1777)"}}
+  out: {type: float, count: 4096, role: output}
+variants: {good: {source: k.cl, kernel: good, args: [out, in, 4096], global: 4096}}
+)yaml"),
+            exit_bad_input);
+  EXPECT_THAT(output.err, HasSubstr("study.yaml:3:"));
+  EXPECT_TRUE(results.cases.empty());
+}
+
 TEST_F(Engine, WithoutARuntimeItSaysWhatToInstallAndWhyOneFailed) {
   write("k.cl", float_kernels());
   write("study.yaml", over_floats({"good"}));

@@ -92,6 +92,10 @@ TEST_F(Engine, RusticlsBrokenTimerIsReplacedByTheWallClock) {
   CLSTUDY_NEEDS(contains(clstudy({"devices"}, rusticl).out, "rusticl, driver 22."),
                 "Mesa 22's rusticl is not installed; Debian 12 has it in mesa-opencl-icd");
   write("k.cl", float_kernels());
+  write("double.cl", R"(__kernel void k(__global float* out, __global float* in) {
+    const double x = in[get_global_id(0)];
+    out[get_global_id(0)] = 2 * x;
+  })");
   ASSERT_EQ(
       conduct(R"(
 data: {in: {type: float, count: 1024}, out: {type: float, count: 1024, role: output}}

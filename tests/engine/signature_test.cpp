@@ -1,4 +1,5 @@
 #include "engine/engine.hpp"
+#include "opencl/build_failure.hpp"
 
 namespace clstudy::test {
 namespace {
@@ -67,6 +68,41 @@ TEST_F(Engine, AMissingFeatureIsUnsupportedAndNoFailure) {
   EXPECT_EQ(conduct(over_floats({"good"}, "  piped: {source: channel.cl, args: [out], global: 1}")),
             exit_ok);
   expect_status("piped", Status::unsupported, "channels");
+}
+
+TEST_F(Engine, AMistakeIsNotTakenForAMissingFeature) {
+  const DeviceInfo bare;
+  const auto status_after = [&](const std::string& log) {
+    return name_of(opencl::build_failure({}, "", log, "", bare).status);
+  };
+  EXPECT_EQ(status_after("k.cl:1:2: error: use of type 'double' requires cl_khr_fp64 support"),
+            "unsupported");
+  EXPECT_EQ(
+      status_after("error: k.cl:1:2: declaring variable of type '__private half' is not allowed"),
+      "unsupported");
+  EXPECT_EQ(status_after("error: k.cl:1:2: use of undeclared identifier 'half_width'"),
+            "build-failed");
+  EXPECT_EQ(status_after("error: vs_fp16.cl:1:2: expected ';' after expression"), "build-failed");
+  EXPECT_EQ(status_after("error: k.cl:1:2: passing '__global half *' to 'int'"), "build-failed");
+}
+
+TEST_F(Engine, DataCanBeViewedAsAnotherTypeAndAnImageCanBeTooWide) {
+  write("k.cl", R"(
+    __kernel void packed(__global uint* out) { *out = 0x03020100; }
+    __kernel void wide(__global uchar* out, __read_only image2d_t in) {})");
+  EXPECT_EQ(conduct(R"(
+data:
+  out: {type: uchar, count: 4, role: output, expected: iota}
+  strip: {image: [2^20, 1], format: [RGBA, UNORM_INT8]}
+variants:
+  meant: &k {source: k.cl, kernel: packed, args: [{type: uint, value: out}], global: 1}
+  slip: {<<: *k, args: [out]}
+  wide: {<<: *k, kernel: wide, args: [out, strip]}
+)"),
+            exit_failed);
+  expect_status("meant", Status::verified);
+  expect_status("slip", Status::launch_failed, "{type: uint, value: out}");
+  expect_status("wide", Status::unsupported, "the device's largest");
 }
 
 TEST_F(Engine, BuildsFromOddPathsAndNoticesAnEditedHeader) {

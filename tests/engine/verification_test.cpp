@@ -65,6 +65,29 @@ TEST_F(Engine, CountsWhatTheReferenceLeavesUnwritten) {
   EXPECT_EQ(variant("good").checks.at(0).compared, 1022);
 }
 
+TEST_F(Engine, AReferenceThatWritesLittleEarnsNoVerdict) {
+  write("k.cl", float_kernels({{"first", "if (i == 0) out[i] = 2 * in[i];"}}));
+  time(over_floats({"first", "good"}));
+  EXPECT_TRUE(result().has_finding("output-unwritten", "first"));
+  EXPECT_EQ(result().headline.value().verdict, Verdict::inconclusive);
+  EXPECT_THAT(result().comparisons.at(0).note, HasSubstr("first writes only a small part"));
+}
+
+TEST_F(Engine, ABaselineWithAReferenceOfItsOwnStillJudgesTheOthers) {
+  write("k.cl", float_kernels({{"seven", "out[i] = 7;"}}));
+  EXPECT_EQ(conduct(R"(
+data: {in: {type: float, count: 64}, out: {type: float, count: 64, role: output}}
+variants:
+  good:
+    <<: &k {source: k.cl, kernel: good, args: [out, in, 64], global: 64, local: 64}
+    verify: {reference: {<<: *k, kernel: twin}}
+  seven: {<<: *k, kernel: seven}
+)"),
+            exit_failed);
+  expect_status("good", Status::verified);
+  expect_status("seven", Status::wrong);
+}
+
 TEST_F(Engine, AReferenceKernelCatchesABugThatTheVariantsShare) {
   write("k.cl", float_kernels({{"truth", "out[i] = 3 * in[i];"}, {"empty", ""}}));
   const auto against = [](const std::string& kernel) {

@@ -18,6 +18,8 @@ class FakeDevice : public measure::Device {
   std::function<double(const std::string&, std::size_t)> kernel_seconds;
   double timer_rate = 1;  // the events' seconds in a real one
   double wait_seconds = 0;
+  double gap_seconds = 0;     // before each launch
+  double waking_seconds = 0;  // until the host learns that the device has finished
   double copy_seconds = 0;
   double reprogramming_seconds = 0;
 
@@ -56,6 +58,7 @@ class FakeDevice : public measure::Device {
 
   void launch(const measure::Dispatch& dispatch, measure::LaunchMode mode) override {
     const auto& [name, binary] = kernels_[dispatch.kernel];
+    clock_ += gap_seconds;
     const std::uint64_t start = ticks();
     if (binary != loaded_binary_) {
       loaded_binary_ = binary;
@@ -69,6 +72,7 @@ class FakeDevice : public measure::Device {
   }
 
   std::vector<measure::Stamp> finish() override {
+    clock_ += waking_seconds;
     stamps_taken += stamps_.size();
     return std::exchange(stamps_, {});
   }

@@ -169,6 +169,25 @@ TEST_F(FakeTiming, KeepsRestoringAndFlushingOutOfTheMeasuredTime) {
   EXPECT_GE(device.copies, device.launched.size());
 }
 
+TEST_F(FakeTiming, TimesAllVariantsAlikeWhenOnlyOneHasDataToRestore) {
+  plan.measure.window = 0.1;
+  plan.data.push_back(
+      {.name = "counter", .type = plan.data[0].type, .count = 1, .role = Role::inout});
+  device.gap_seconds = 20e-6;
+  add("plain", 5e-6);
+  add("restored", 5e-6).steps[0].launch->args[0].data = "counter";
+  EXPECT_NEAR(study().comparisons.at(0).ratio, 1, 1e-3);
+  EXPECT_EQ(clock_for(plan), Clock::device);
+  plan.variants[0].sync = Sync::each;
+  EXPECT_EQ(clock_for(plan), Clock::wall);
+}
+
+TEST_F(FakeTiming, TrustsATimerOnAHostThatIsSlowToWake) {
+  device.waking_seconds = 30e-3;
+  add("a", 1e-5);
+  EXPECT_EQ(time_process(0).timer_fault, "");
+}
+
 TEST_F(FakeTiming, CountsTheWaitOnEachLaunch) {
   plan.measure = {.window = 0.1, .clock = Clock::wall};
   device.wait_seconds = 15e-6;
