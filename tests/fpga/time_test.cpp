@@ -80,7 +80,7 @@ TEST_F(Time, LanesAndComputeUnitsShareTheWorkItems) {
   const std::string attributes = R"(__attribute__((reqd_work_group_size(64, 1, 1)))
     __attribute__((num_simd_work_items(2 + 2))) __attribute__((num_compute_units(2))))";
   EXPECT_DOUBLE_EQ(timed(body, "global: n", attributes).timing.cycles, million / 8);
-  EXPECT_DOUBLE_EQ(timed(body, "global: 64", attributes).timing.cycles, 64 / 4);
+  EXPECT_DOUBLE_EQ(timed(body, "global: 64", attributes).timing.cycles, 64.0 / 4);
 }
 
 TEST_F(Time, IterationsAreCountedFromTheArguments) {
