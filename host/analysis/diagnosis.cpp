@@ -1,0 +1,24 @@
+#include "analysis/diagnosis.hpp"
+
+#include <algorithm>
+
+#include "analysis/rules.hpp"
+
+namespace clstudy::analysis {
+
+bool is_busy(double other_load, std::uint64_t cores, const DeviceInfo& device) {
+  // A CPU device wants every core. Any other needs only a free one to launch from.
+  const double share = device.type == DeviceType::cpu ? 0.1 : 0.75;
+  return other_load >= std::max(0.3, share * static_cast<double>(cores));
+}
+
+void diagnose_timing(CaseResult& result, const Surroundings& surroundings) {
+  if (result.device.emulated || timed_variants(result).empty()) return;
+  set_attainments(result);
+  for (const auto rule :
+       {find_beyond_peak, find_launch_overhead, find_cache_resident, find_noisy_machine}) {
+    rule(result, surroundings);
+  }
+}
+
+}  // namespace clstudy::analysis
