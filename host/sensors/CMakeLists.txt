@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+clstudy_module(sensors clstudy_base clstudy_model clstudy_stats Threads::Threads ${CMAKE_DL_LIBS})
