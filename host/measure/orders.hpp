@@ -62,7 +62,8 @@ struct TimeOrder {
   Clock clock = Clock::device;
   std::vector<TimedVariant> variants;
   bool closing = false;  // also check the outputs again, and look inside the runs
-  CLSTUDY_FIELDS(process, clock, variants, closing)
+  double share = 0;      // seconds for each variant in this call; 0 for the plan's
+  CLSTUDY_FIELDS(process, clock, variants, closing, share)
 };
 
 struct VariantTiming {

@@ -34,7 +34,9 @@ std::vector<std::string> binaries_of(const Variant& variant) {
 class Session {
  public:
   Session(Bench& bench, const TimeOrder& order)
-      : bench_(bench), order_(order), stopwatch_(bench, order.clock) {}
+      : bench_(bench), order_(order), measure_(bench.plan.measure), stopwatch_(bench, order.clock) {
+    if (order.share > 0) measure_.window = order.share * measure_.processes;
+  }
 
   std::vector<VariantTiming> run() {
     prepare();
@@ -58,12 +60,11 @@ class Session {
     }
     bench_.observer.enter(Phase::preparing, nullptr);
     bench_.arena.reset(slots, data::Poison::first);
-    const Measure& measure = bench_.plan.measure;
     for (Contender& contender : contenders_) {
       const double rough = contender.cost.measured;
       if (rough > self_warming_seconds && order_.clock == Clock::device) continue;
       load(contender);
-      contender.cost = warm_up(stopwatch_, *contender.script, measure, rough);
+      contender.cost = warm_up(stopwatch_, *contender.script, measure_, rough);
     }
     if (order_.clock == Clock::device && order_.process == 0) {
       Contender& quickest =
@@ -122,7 +123,7 @@ class Session {
     std::vector<RunCost> costs;
     costs.reserve(contenders_.size());
     for (const Contender& contender : contenders_) costs.push_back(contender.cost);
-    schedule_ = make_schedule(costs, bench_.plan.measure, reprograms());
+    schedule_ = make_schedule(costs, measure_, reprograms());
     for (std::size_t i = 0; i < contenders_.size(); ++i) {
       contenders_[i].allotment = schedule_.variants[i];
       contenders_[i].samples = {.process = order_.process, .runs = schedule_.variants[i].runs};
@@ -164,6 +165,7 @@ class Session {
 
   Bench& bench_;
   const TimeOrder& order_;
+  Measure measure_;
   Stopwatch stopwatch_;
   std::vector<Contender> contenders_;
   Schedule schedule_;
