@@ -31,4 +31,4 @@ variants:
           - {kernel: consume, args: [power, n]}
     work: {bytes: 20 * n, flops: 11 * n}
 verify: {rtol: 1e-5}
-measure: {window: 0.5s}
+measure: {window: 1s}

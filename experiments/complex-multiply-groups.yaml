@@ -18,4 +18,4 @@ variants:
     global: round_up(n, group)
 verify: {rtol: 1e-5}
 work: {bytes: 24 * n, flops: 8 * n}
-measure: {window: 0.5s}
+measure: {window: 1s}

@@ -35,4 +35,4 @@ variants:
     local: [32, 4]
 verify: {ulp: 1}
 work: {items: 1, unit: frame, bytes: 8 * width * height}
-measure: {window: 0.5s}
+measure: {window: 1s}

@@ -80,4 +80,4 @@ variants:
         args: [votes, counts, columns, offsets, width, height]
         global: [group, height, 20]
 work: {items: 1, unit: frame}
-measure: {window: 0.5s}
+measure: {window: 1s}

@@ -34,4 +34,4 @@ variants:
     args: [results, operands, n, length]
     global: round_up(ceil_div(n, 64), 32)
 work: {items: n * length, unit: operation}
-measure: {window: 0.5s}
+measure: {window: 1s}

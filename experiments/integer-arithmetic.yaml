@@ -80,4 +80,4 @@ variants:
     verify: {reference: "int32[op=MULTIPLY]"}
     expect: {status: wrong, findings: [output-unwritten]}
 work: {items: n * length, unit: operation}
-measure: {window: 0.5s}
+measure: {window: 1s}

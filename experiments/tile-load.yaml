@@ -51,4 +51,4 @@ variants:
     global: ["round_up(width, 8)", "round_up(height, 8)"]
 verify: {reference: one-each-buffer, rtol: 1e-5}
 work: {bytes: 8 * width * height, flops: 16 * width * height}
-measure: {window: 0.5s}
+measure: {window: 1s}
