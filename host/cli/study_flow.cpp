@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <map>
 #include <utility>
 
@@ -29,6 +28,7 @@ struct Task {
   std::size_t number = 0;  // among its experiment's cases
   std::size_t device = 0;
   std::string key;
+  std::vector<std::string> settings;
 };
 
 // Results must still be saved when the reader of standard output has gone.
@@ -70,13 +70,16 @@ RunInfo this_run(const Arguments& arguments) {
 class Flow {
  public:
   Flow(const Arguments& arguments, bool timed)
-      : arguments_(arguments), timed_(timed), run_(this_run(arguments)) {}
+      : arguments_(arguments),
+        timed_(timed),
+        deep_seconds_(deep_seconds(arguments)),
+        run_(this_run(arguments)) {}
 
   int conduct(const std::vector<batch::Entry>& entries) {
     const store::Existing existing = existing_results(arguments_);
     // A folder that the user named is tried first; one of our own is not left behind for nothing.
     if (arguments_.has("--out")) open_folder(entries, existing);
-    require_writable(arguments_.get("--save-data"));
+    require_writable(arguments_, "--save-data");
     inventory_ = worker::find_devices();
     const std::vector<Task> tasks = list_tasks(entries);
     if (timed_ && !folder_) open_folder(entries, existing);
@@ -91,14 +94,6 @@ class Flow {
   }
 
  private:
-  static void require_writable(const std::string& folder) {
-    if (folder.empty()) return;
-    std::error_code ignored;
-    std::filesystem::create_directories(folder, ignored);
-    if (::access((folder + "/.").c_str(), W_OK) == 0) return;
-    throw InputError(fmt::format("cannot write to '{}'; give --save-data another folder", folder));
-  }
-
   void open_folder(const std::vector<batch::Entry>& entries, store::Existing existing) {
     out_ = output_folder(arguments_, entries);
     folder_.emplace(out_, existing, arguments_.get("--shard"));
@@ -112,7 +107,7 @@ class Flow {
   }
 
   std::vector<Task> list_tasks(const std::vector<batch::Entry>& entries) {
-    const std::string mode = timed_ ? "run" : "check";
+    const std::string mode = std::string(timed_ ? "run" : "check") + (deep_seconds_ ? " deep" : "");
     std::vector<Task> tasks;
     std::map<std::string, std::size_t> numbers;
     std::size_t kept = 0;
@@ -124,7 +119,7 @@ class Flow {
           failed_ = failed_ || !earlier->misses.empty();
           ++kept;
         } else {
-          tasks.push_back({&entry.plan, number, device, std::move(key)});
+          tasks.push_back({&entry.plan, number, device, std::move(key), arguments_.all("--set")});
         }
       }
     }
@@ -150,7 +145,11 @@ class Flow {
   }
 
   study::Options options_for(const Task& task) const {
-    study::Options options{.timed = timed_, .save_png = arguments_.get("--save-format") == "png"};
+    study::Options options{.timed = timed_,
+                           .save_png = arguments_.get("--save-format") == "png",
+                           .deep_seconds = deep_seconds_,
+                           .settings = task.settings,
+                           .diagnoses = diagnoses_};
     if (arguments_.has("--save-data")) {
       options.save_folder =
           fmt::format("{}/{}/{}-{}", arguments_.get("--save-data"),
@@ -186,7 +185,9 @@ class Flow {
 
   const Arguments& arguments_;
   bool timed_;
+  std::optional<double> deep_seconds_;
   RunInfo run_;
+  std::shared_ptr<study::Diagnoses> diagnoses_ = study::new_diagnoses();
   std::string out_;
   std::optional<store::ResultsFolder> folder_;
   worker::Inventory inventory_;

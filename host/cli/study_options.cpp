@@ -1,6 +1,7 @@
 #include "cli/study_options.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -34,6 +35,8 @@ std::vector<Option> study_options() {
       {"--seed", "N", "The seed of the random data and the order of slices (default 1)"},
       {"--experiment", "GLOB", "Only the experiments with these names", true},
       {"--variant", "GLOB", "Only these variants, and the baseline", true},
+      {"--deep", "", "Also run each variant under Oclgrind, to find races and stray reads"},
+      {"--deep-timeout", "TIME", "With --deep: the limit for each variant (default 30s)"},
       {"--save-data", "DIR", "Save the inputs, and each variant's outputs"},
       {"--save-format",
        "FORMAT",
@@ -92,6 +95,23 @@ store::Existing existing_results(const Arguments& arguments) {
   if (arguments.has("--overwrite")) throw InputError("give --resume or --overwrite, not both");
   if (!arguments.has("--out")) throw InputError("--resume needs --out, the folder to go on with");
   return store::Existing::resume;
+}
+
+std::optional<double> deep_seconds(const Arguments& arguments) {
+  if (arguments.has("--deep")) {
+    return plan::parse_duration(arguments.get("--deep-timeout", "30s"), "--deep-timeout");
+  }
+  if (arguments.has("--deep-timeout")) throw InputError("--deep-timeout goes with --deep");
+  return std::nullopt;
+}
+
+void require_writable(const Arguments& arguments, const std::string& option) {
+  const std::string folder = arguments.get(option);
+  if (folder.empty()) return;
+  std::error_code ignored;
+  std::filesystem::create_directories(folder, ignored);
+  if (::access((folder + "/.").c_str(), W_OK) == 0) return;
+  throw InputError(fmt::format("cannot write to '{}'; give {} another folder", folder, option));
 }
 
 std::string output_folder(const Arguments& arguments, const std::vector<batch::Entry>& entries) {

@@ -17,6 +17,10 @@ std::uint64_t whole_number(const Arguments& arguments, const std::string& option
                            std::uint64_t least, std::uint64_t most);
 std::vector<batch::Entry> planned_entries(const Arguments& arguments);
 store::Existing existing_results(const Arguments& arguments);
+// Nothing without --deep.
+std::optional<double> deep_seconds(const Arguments& arguments);
+// Creates the folder that `option` names, if it is given.
+void require_writable(const Arguments& arguments, const std::string& option);
 
 // `--out`, or a folder under results/ that does not exist yet.
 std::string output_folder(const Arguments& arguments, const std::vector<batch::Entry>& entries);

@@ -21,7 +21,9 @@ struct VerifyOrder {
   std::string outputs_folder;
   bool save_png = false;
   bool save_binaries = false;
-  CLSTUDY_FIELDS(variant, record, targets, inputs_folder, outputs_folder, save_png, save_binaries)
+  bool once = false;  // only run it, once, and check nothing
+  CLSTUDY_FIELDS(variant, record, targets, inputs_folder, outputs_folder, save_png, save_binaries,
+                 once)
 };
 
 // What one launch step ran, at its first launch.

@@ -28,6 +28,7 @@ class Verifier {
     run(Poison::first);
     save_data();
     collect_artifacts();
+    if (order_.once) return;
     if (order_.record) record();
     const auto first = check_outputs(bench_, script_, order_.targets, Poison::first);
     judge_damage(verification_, find_damage(bench_, script_));

@@ -5,10 +5,12 @@
 #include "analysis/expectations.hpp"
 #include "analysis/findings.hpp"
 #include "measure/schedule.hpp"
+#include "study/diagnosis.hpp"
 #include "study/timing.hpp"
-#include "study/verification.hpp"
 
 namespace clstudy::study {
+
+std::shared_ptr<Diagnoses> new_diagnoses() { return std::make_shared<Diagnoses>(); }
 
 CaseResult run_case(const Case& plan, const worker::DeviceAddress& device, const Options& options,
                     Progress& progress) {
@@ -20,8 +22,16 @@ CaseResult run_case(const Case& plan, const worker::DeviceAddress& device, const
                     .clock = measure::clock_for(plan),
                     .plan = plan};
   const Setting setting{plan, device, options, progress};
-  const Verified verified = verify_variants(setting, result);
+  const std::shared_ptr<Diagnoses> known = options.diagnoses ? options.diagnoses : new_diagnoses();
+  Verified verified = verify_variants(setting, result);
+  const inspect::LaunchedByVariant launched = diagnose_code(verified.artifacts, *known, result);
+  if (options.deep_seconds) {
+    check_deeply(setting, known->deep, verified.timeable, result);
+  } else {
+    excuse_deep_checks(result);
+  }
   if (options.timed) time_case(setting, verified.timeable, result);
+  inspect::find_identical_code(launched, result);
   analysis::add_findings(result);
   for (std::string& miss : analysis::find_misses(result)) result.misses.push_back(std::move(miss));
   result.elapsed_seconds = steady_seconds() - start;

@@ -2,6 +2,8 @@
 
 // One case on one device, from its plan to its result. The device work is done by workers.
 
+#include <memory>
+
 #include "worker/worker.hpp"
 
 namespace clstudy::study {
@@ -17,10 +19,17 @@ class Progress {
   virtual void tick() {}
 };
 
+// What the cases of one run share, so that a sweep reads and simulates each kernel once.
+struct Diagnoses;
+std::shared_ptr<Diagnoses> new_diagnoses();
+
 struct Options {
   bool timed = true;
   std::string save_folder;  // for inputs and outputs; empty for none
   bool save_png = false;
+  std::optional<double> deep_seconds;    // for each variant under Oclgrind; nothing without --deep
+  std::vector<std::string> settings;     // the NAME=VALUE that the case was planned with
+  std::shared_ptr<Diagnoses> diagnoses;  // null for a case on its own
 };
 
 // Throws worker::Interrupted. A variant's failure is part of the result.

@@ -94,11 +94,18 @@ std::string Worker::await_line() {
       on_tick_();
     }
   }
+  if (on_output) drain_pending_output();
   return line;
 }
 
+void Worker::drain_pending_output() {
+  for (pollfd ready{output_.get(), POLLIN, 0}; output_ && ::poll(&ready, 1, 0) > 0;) drain_output();
+}
+
 void Worker::drain_output() {
+  const std::size_t known = last_output_.size();
   if (!read_some(output_.get(), last_output_)) output_ = Descriptor();
+  if (on_output) on_output(std::string_view(last_output_).substr(known));
   if (last_output_.size() > kept_output_bytes) {
     last_output_.erase(0, last_output_.size() - kept_output_bytes);
   }
@@ -115,7 +122,7 @@ void Worker::fail_on_crash() {
   const Ending ending = process_->kill();
   // The signal that ends a whole job reaches the worker too, and is not the kernel's doing.
   if (was_interrupted()) throw Interrupted();
-  for (pollfd ready{output_.get(), POLLIN, 0}; output_ && ::poll(&ready, 1, 0) > 0;) drain_output();
+  drain_pending_output();
   const Phase phase = heartbeat_->phase;
   std::string message = fmt::format("the worker {} while {}", ending.text(), activity(phase));
   if (ending.signal == SIGKILL) {

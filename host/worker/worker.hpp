@@ -42,6 +42,9 @@ class Worker {
 
   pid_t process_id() const { return process_->id(); }
 
+  // Receives all that the runtime and the kernels print.
+  std::function<void(std::string_view)> on_output;
+
  private:
   template <class Order>
   void send(Call call, const Order& order);
@@ -49,6 +52,7 @@ class Worker {
   Result receive();
   std::string await_line();
   void drain_output();
+  void drain_pending_output();
   [[noreturn]] void fail(Status status, const std::string& message) const;
   [[noreturn]] void fail_on_crash();
   [[noreturn]] void fail_on_hang();

@@ -1,0 +1,1 @@
+clstudy_module(inspect clstudy_base clstudy_model clstudy_source clstudy_expression)

@@ -1,0 +1,1 @@
+clstudy_module(oclgrind clstudy_base clstudy_model clstudy_inspect)
