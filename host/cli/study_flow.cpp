@@ -119,7 +119,7 @@ class Flow {
           failed_ = failed_ || !earlier->misses.empty();
           ++kept;
         } else {
-          tasks.push_back({&entry.plan, number, device, std::move(key), arguments_.all("--set")});
+          tasks.push_back({&entry.plan, number, device, std::move(key), entry.settings});
         }
       }
     }
@@ -147,6 +147,7 @@ class Flow {
   study::Options options_for(const Task& task) const {
     study::Options options{.timed = timed_,
                            .save_png = arguments_.get("--save-format") == "png",
+                           .fpga_figures = folder_.has_value(),  // only a report shows them
                            .deep_seconds = deep_seconds_,
                            .settings = task.settings,
                            .diagnoses = diagnoses_};

@@ -10,6 +10,7 @@
 
 #include "base/host.hpp"
 #include "base/text.hpp"
+#include "fpga/fpga.hpp"
 
 namespace clstudy::cli {
 
@@ -84,6 +85,7 @@ std::vector<batch::Entry> planned_entries(const Arguments& arguments) {
   constexpr double most_windows = 1024;
   for (batch::Entry& entry : entries) {
     entry.plan.measure.extend = std::min(extend, most_windows * entry.plan.measure.window);
+    fpga::check_inputs(entry.plan);
   }
   return entries;
 }

@@ -16,6 +16,11 @@ bool is_intel(Runtime runtime) {
   return runtime == Runtime::intel_cpu || runtime == Runtime::intel_fpga_emulator;
 }
 
+// PoCL renames a kernel that is called like a built-in, and names its object to match.
+std::string pocl_symbol(const CodeFile& file) {
+  return "_pocl_kernel_" + std::filesystem::path(file.path).stem().string();
+}
+
 std::string code_bytes(const std::string& path) try {
   if (path.empty()) throw Unavailable("the runtime did not give the compiled code");
   return read_file(path);
@@ -90,7 +95,7 @@ Listing CodeReader::read(const CodeFile& file) {
   }
   if (is_intel(file.runtime)) return read_x86(intel_part(bytes, ".ocl.obj"), file.kernel);
   if (file.runtime == Runtime::pocl && read_elf(bytes).is_x86) {
-    return read_x86(bytes, "_pocl_kernel_" + file.kernel + "_workgroup");
+    return read_x86(bytes, pocl_symbol(file) + "_workgroup");
   }
   return {.lines = {file.kernel + " in the binary with sha1 " + content_hash(bytes)}};
 }
@@ -109,7 +114,7 @@ std::vector<std::string> read_ir(const CodeFile& file) {
     if (line.empty() || line[0] == ';' || line[0] == '!' || line.starts_with("source_filename")) {
       continue;
     }
-    line = replace_all(line, "@_pocl_kernel_" + file.kernel, "@kernel");
+    line = replace_all(line, "@" + pocl_symbol(file), "@kernel");
     lines.push_back(replace_all(line, "@" + file.kernel + "(", "@kernel("));
   }
   return lines;

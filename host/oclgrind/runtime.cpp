@@ -23,9 +23,11 @@ std::string find_library() {
 }
 
 Environment environment_for(const Checks& checks, const std::string& log_file) {
+  // Inlining `restrict` leaves a marker that only the optimiser removes, and Oclgrind refuses.
+  const char* unoptimised = "-cl-opt-disable -Drestrict= -D__restrict= -D__restrict__=";
   const auto flag = [](bool on) { return on ? "1" : "0"; };
   return {{"OCLGRIND_LOG", log_file},
-          {"OCLGRIND_BUILD_OPTIONS", checks.optimised ? "" : "-cl-opt-disable"},
+          {"OCLGRIND_BUILD_OPTIONS", checks.optimised ? "" : unoptimised},
           {"OCLGRIND_DATA_RACES", flag(checks.races)},
           {"OCLGRIND_UNIFORM_WRITES", flag(checks.equal_stores)},
           {"OCLGRIND_UNINITIALIZED", flag(checks.uninitialised)},

@@ -145,12 +145,18 @@ const Finding* unowned_fault(const Variant& variant, const std::vector<Finding>&
 }
 
 // Reports fold these away, but whoever asked for --deep must not take silence for a pass.
-void tell_omissions(const std::vector<NotChecked>& omissions, Progress& progress) {
-  std::map<std::string, std::vector<std::string>> codes;
-  for (const NotChecked& each : omissions) codes[each.reason].push_back(each.code);
-  for (const auto& [reason, list] : codes) {
-    progress.notice(fmt::format("Not checked for {}: {}, as {}.", omissions.front().variant,
-                                join(list, ", "), reason));
+void tell_omissions(const std::vector<NotChecked>& omissions, DeepOutcomes& known,
+                    Progress& progress) {
+  std::map<std::string, std::pair<std::set<std::string>, std::set<std::string>>> by_reason;
+  for (const NotChecked& each : omissions) {
+    by_reason[each.reason].first.insert(each.variant);
+    by_reason[each.reason].second.insert(each.code);
+  }
+  const auto list = [](const auto& names) { return join({names.begin(), names.end()}, ", "); };
+  for (const auto& [reason, names] : by_reason) {
+    const std::string text =
+        fmt::format("Not checked for {} ({}): {}.", list(names.first), list(names.second), reason);
+    if (known.told.insert(text).second) progress.notice(text);
   }
 }
 
@@ -159,6 +165,7 @@ void tell_omissions(const std::vector<NotChecked>& omissions, Progress& progress
 void check_deeply(const Setting& setting, DeepOutcomes& known,
                   std::vector<measure::TimedVariant>& timeable, CaseResult& result) {
   DeepCheck check(setting, known);
+  std::vector<NotChecked> omissions;
   for (VariantResult& variant : result.variants) {
     const Variant& planned = *setting.plan.find_variant(variant.name);
     const bool is_built =
@@ -167,13 +174,15 @@ void check_deeply(const Setting& setting, DeepOutcomes& known,
         is_built ? check.outcome(planned) : not_simulated(planned, "it was not built");
     for (const Finding& finding : outcome.findings) inspect::raise_once(result, finding);
     for (const NotChecked& skipped : outcome.not_checked) inspect::excuse_once(result, skipped);
-    if (is_built && known.absence.empty()) tell_omissions(outcome.not_checked, setting.progress);
+    if (is_built)
+      omissions.insert(omissions.end(), outcome.not_checked.begin(), outcome.not_checked.end());
     const Finding* fault = unowned_fault(planned, outcome.findings);
     if (fault == nullptr || variant.status != Status::verified) continue;
     variant.status = Status::wrong;
     variant.message = "its outputs were right this time, but " + fault->message;
     std::erase_if(timeable, [&](const auto& each) { return each.name == variant.name; });
   }
+  if (known.absence.empty()) tell_omissions(omissions, known, setting.progress);
 }
 
 void excuse_deep_checks(CaseResult& result) {

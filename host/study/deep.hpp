@@ -2,6 +2,8 @@
 
 // The checks that need Oclgrind.
 
+#include <set>
+
 #include "study/setting.hpp"
 #include "study/simulation.hpp"
 
@@ -11,6 +13,7 @@ struct DeepOutcomes {
   std::optional<std::vector<worker::DeviceAddress>> oclgrind;  // empty until it is looked for
   std::string absence;                                         // why there is none
   std::map<std::string, DeepOutcome> by_variant;
+  std::set<std::string> told;
 };
 
 // Checks each variant at the case's `deep` sizes, unless `known` has that already. A variant with

@@ -4,6 +4,7 @@
 
 #include "analysis/expectations.hpp"
 #include "analysis/findings.hpp"
+#include "fpga/fpga.hpp"
 #include "measure/schedule.hpp"
 #include "study/diagnosis.hpp"
 #include "study/timing.hpp"
@@ -32,6 +33,7 @@ CaseResult run_case(const Case& plan, const worker::DeviceAddress& device, const
   }
   if (options.timed) time_case(setting, verified.timeable, result);
   inspect::find_identical_code(launched, result);
+  if (options.fpga_figures) fpga::add_figures(result);
   analysis::add_findings(result);
   for (std::string& miss : analysis::find_misses(result)) result.misses.push_back(std::move(miss));
   result.elapsed_seconds = steady_seconds() - start;

@@ -27,6 +27,7 @@ struct Options {
   bool timed = true;
   std::string save_folder;  // for inputs and outputs; empty for none
   bool save_png = false;
+  bool fpga_figures = false;
   std::optional<double> deep_seconds;    // for each variant under Oclgrind; nothing without --deep
   std::vector<std::string> settings;     // the NAME=VALUE that the case was planned with
   std::shared_ptr<Diagnoses> diagnoses;  // null for a case on its own
