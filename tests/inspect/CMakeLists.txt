@@ -1,0 +1,1 @@
+clstudy_tests(inspect clstudy_inspect clstudy_oclgrind)
