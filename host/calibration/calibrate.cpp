@@ -73,7 +73,18 @@ void measure_memory(const worker::DeviceAddress& device, Clock& clock, Calibrati
     calibration.ladder.push_back({to_double(*probe.params.find("size")), prober.best_rate(probe)});
   }
   ceilings.read_bytes = std::max(ceilings.read_bytes, calibration.ladder.back().rate);
-  const Rung cache = find_cache(calibration.ladder, ceilings.read_bytes);
+}
+
+void deduce_cache(Calibration& calibration) {
+  Ceilings& ceilings = calibration.ceilings;
+  double memory_rate = ceilings.read_bytes;
+  // Only short runs slip between other programs' turns, and that would look like a vast cache.
+  for (const Rung& rung : calibration.ladder) {
+    if (calibration.busy && 4 * rung.bytes >= calibration.ladder.back().bytes) {
+      memory_rate = std::max(memory_rate, rung.rate);
+    }
+  }
+  const Rung cache = find_cache(calibration.ladder, memory_rate);
   ceilings.cache_size = cache.bytes;
   ceilings.cached_bytes = cache.rate;
 }
@@ -131,6 +142,7 @@ Calibration calibrate(const worker::DeviceAddress& device,
   Ceilings& ceilings = calibration.ceilings;
   const Case arithmetic = arithmetic_probes(device.info);
   stage("memory", [&] { measure_memory(device, clock, calibration); });
+  deduce_cache(calibration);
   stage("arithmetic", [&] { measure_arithmetic(device, arithmetic, clock, ceilings); });
   stage("noise", [&] { ceilings.noise = measure_noise(device, arithmetic, clock); });
   return calibration;
