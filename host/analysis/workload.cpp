@@ -29,12 +29,15 @@ Footprint footprint_of(const Case& plan, const Variant& variant) {
   return footprint;
 }
 
+bool is_prepared(const Case& plan, const std::string& variant) {
+  return plan.measure.cache == Cache::cold ||
+         footprint_of(plan, *plan.find_variant(variant)).is_restored;
+}
+
 // Where runs are prepared one by one, the device's clock starts with each run's first kernel.
 double paid_launches(const CaseResult& result, const VariantResult& variant) {
-  const Case& plan = result.plan;
-  const bool prepared = plan.measure.cache == Cache::cold ||
-                        footprint_of(plan, *plan.find_variant(variant.name)).is_restored;
-  const bool first_is_free = prepared && result.clock == Clock::device;
+  const bool first_is_free =
+      is_prepared(result.plan, variant.name) && result.clock == Clock::device;
   return std::max(0.0, static_cast<double>(variant.launches) - (first_is_free ? 1 : 0));
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "analysis/findings.hpp"
 #include "base/files.hpp"
 #include "base/host.hpp"
 #include "base/text.hpp"
@@ -178,6 +179,7 @@ class Flow {
     progress.end_case();
     result.key = task.key;
     result.run = run_;
+    if (folder_) analysis::add_sweep_findings(result, folder_->results().cases);
     failed_ = failed_ || !result.misses.empty();
     const std::string summary = report::terminal_summary(result, wants_colour());
     if (folder_) folder_->add(std::move(result));

@@ -10,10 +10,11 @@
 
 namespace clstudy::study {
 
-Replicates::Replicates(const Setting& setting, CaseResult& result,
+Replicates::Replicates(const Setting& setting, CaseResult& result, Instruments& instruments,
                        std::vector<measure::TimedVariant> variants, int first_process)
     : setting_(setting),
       result_(result),
+      instruments_(instruments),
       variants_(std::move(variants)),
       first_process_(first_process) {
   const Measure& measure = setting.plan.measure;
@@ -47,12 +48,20 @@ void Replicates::extend_to(int processes, const std::string& activity) {
   }
 }
 
+void Replicates::read_sensors() {
+  instruments_.conclude(last_worker_.get(), variants_);
+  last_worker_.reset();
+}
+
 bool Replicates::try_process(bool closing) {
+  last_worker_.reset();
   try {
+    std::unique_ptr<worker::Worker> worker = setting_.start_worker();
     const measure::Timing timing =
-        setting_.start_worker()->time({next_process(), result_.clock, variants_, closing});
+        instruments_.time(*worker, {next_process(), result_.clock, variants_, closing});
     if (timing.timer_fault.empty()) {
       accept(timing);
+      if (closing && instruments_.present()) last_worker_ = std::move(worker);
       return true;
     }
     switch_to_wall_clock(timing.timer_fault);
@@ -94,6 +103,7 @@ void Replicates::drop(const std::string& variant, Status status, const std::stri
   dropped.status = status;
   dropped.message = message;
   dropped.busy_seconds.reset();
+  dropped.sensors.reset();
   dropped.samples.clear();
   samples_.erase(dropped.name);
   std::erase_if(variants_, [&](const auto& each) { return each.name == dropped.name; });

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "study/setting.hpp"
+#include "study/instruments.hpp"
 
 namespace clstudy::study {
 
@@ -11,11 +11,14 @@ namespace clstudy::study {
 class Replicates {
  public:
   // Processes are numbered from `first_process`.
-  Replicates(const Setting& setting, CaseResult& result,
+  Replicates(const Setting& setting, CaseResult& result, Instruments& instruments,
              std::vector<measure::TimedVariant> variants, int first_process);
 
   // Measures until `processes` are done in all. `activity` is for the progress line.
   void extend_to(int processes, const std::string& activity);
+
+  // Gives the variants their sensor readings, after the last `extend_to`.
+  void read_sensors();
 
   int next_process() const { return first_process_ + done_; }
   // Empty for a variant that dropped out.
@@ -30,6 +33,9 @@ class Replicates {
 
   const Setting& setting_;
   CaseResult& result_;
+  Instruments& instruments_;
+  // Kept only for the sensors, which it saves the start of another process.
+  std::unique_ptr<worker::Worker> last_worker_;
   std::vector<measure::TimedVariant> variants_;
   std::map<std::string, std::vector<Samples>> samples_;
   int first_process_;

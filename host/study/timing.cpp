@@ -3,7 +3,11 @@
 #include <algorithm>
 
 #include "analysis/comparison.hpp"
+#include "analysis/diagnosis.hpp"
 #include "analysis/verdicts.hpp"
+#include "base/host.hpp"
+#include "calibration/calibration.hpp"
+#include "sensors/host_load.hpp"
 #include "study/replicates.hpp"
 
 namespace clstudy::study {
@@ -25,8 +29,9 @@ std::vector<FamilyBest> family_leaders(const CaseResult& result) {
   return leaders;
 }
 
-void confirm_families(const Setting& setting, std::vector<measure::TimedVariant> variants,
-                      int first_process, CaseResult& result) {
+void confirm_families(const Setting& setting, Instruments& instruments,
+                      std::vector<measure::TimedVariant> variants, int first_process,
+                      CaseResult& result) {
   std::vector<FamilyBest> leaders = family_leaders(result);
   if (leaders.empty()) return;
   const std::string baseline = analysis::contestants(result).front()->name;
@@ -36,7 +41,7 @@ void confirm_families(const Setting& setting, std::vector<measure::TimedVariant>
   });
   Measure measure = setting.plan.measure;
   measure.extend = 0;
-  Replicates fresh(setting, result, std::move(variants), first_process);
+  Replicates fresh(setting, result, instruments, std::move(variants), first_process);
   fresh.extend_to(measure.processes, "confirming the best");
   for (FamilyBest& leader : leaders) {
     leader.samples = fresh.samples(leader.variant);
@@ -52,12 +57,20 @@ void confirm_families(const Setting& setting, std::vector<measure::TimedVariant>
   }
 }
 
+void diagnose(CaseResult& result) {
+  const std::optional<calibration::Calibration> stored = calibration::load(result.device);
+  if (stored) result.ceilings = stored->ceilings;
+  analysis::diagnose_timing(result, {core_count(), cpu_cache_size(), stored && stored->busy});
+}
+
 }  // namespace
 
 void time_case(const Setting& setting, const std::vector<measure::TimedVariant>& variants,
                CaseResult& result) {
   const Measure& measure = setting.plan.measure;
-  Replicates replicates(setting, result, variants, 0);
+  Instruments instruments(setting, result);
+  const sensors::CpuTimes start = sensors::cpu_times();
+  Replicates replicates(setting, result, instruments, variants, 0);
   for (int look = 0; look < analysis::planned_looks(measure); ++look) {
     replicates.extend_to(measure.processes << look, look == 0 ? "timing" : "extending");
     for (VariantResult& variant : result.variants) {
@@ -67,9 +80,12 @@ void time_case(const Setting& setting, const std::vector<measure::TimedVariant>&
     analysis::draw_verdicts(result);
     if (!analysis::is_inconclusive(result)) break;
   }
-  confirm_families(setting, variants, replicates.next_process(), result);
+  replicates.read_sensors();
+  confirm_families(setting, instruments, variants, replicates.next_process(), result);
   // A variant can fail while it is confirmed.
   analysis::draw_verdicts(result);
+  result.other_load = sensors::other_load(start, sensors::cpu_times());
+  diagnose(result);
 }
 
 }  // namespace clstudy::study

@@ -1,0 +1,2 @@
+clstudy_tests(findings clstudy_analysis clstudy_store)
+add_dependencies(test_findings clstudy)
