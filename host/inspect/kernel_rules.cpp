@@ -26,12 +26,13 @@ void excuse_without_source(CaseResult& result, const std::string& code,
               {code, variant, "the kernel's source is not given, or could not be followed"});
 }
 
-// PoCL has one frame for a whole group, with a copy for each work-item of what outlives a barrier.
+// A CPU has one frame for a whole group. Unless one array explains its size, it is made of copies
+// that the runtime keeps for each work-item.
 std::uint64_t private_bytes_of(const LaunchedKernel& kernel) {
+  constexpr double large_array = 1024;
   const std::uint64_t frame = kernel.listing->frame_bytes.value_or(0);
-  const bool is_shared =
-      kernel.listing->language == "x86" && (!kernel.source || kernel.source->has_barrier);
-  return is_shared ? frame / kernel.group_items : frame;
+  const bool is_one_array = kernel.source && kernel.source->largest_array >= large_array;
+  return kernel.listing->language == "x86" && !is_one_array ? frame / kernel.group_items : frame;
 }
 
 }  // namespace
@@ -115,8 +116,8 @@ void find_register_spill(const std::string& variant, const Launched& kernels, Ca
                bytes >= (is_ptx ? much_private_on_gpu : much_private_on_cpu)) {
       raise_once(result,
                  {"register-spill", variant,
-                  fmt::format("'{}' keeps {} of private memory for each work-item",
-                              kernel.code.kernel, format_bytes(static_cast<double>(bytes))),
+                  fmt::format("'{}' keeps {} of private memory on its stack", kernel.code.kernel,
+                              format_bytes(static_cast<double>(bytes))),
                   "A private array is too large for registers, or its index is not a constant.",
                   "Make the array smaller, or share one in local memory."});
     }

@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "expression/expression.hpp"
 #include "source/declarations.hpp"
 #include "source/preprocess.hpp"
 
@@ -57,6 +58,39 @@ bool is_discarded(Tokens body, std::size_t call) {
     if (body[i].text == body[call - 2].text && !is_dropped(i, i)) return false;
   }
   return true;
+}
+
+// `.even`, `.xy` or `.s01`, or a vector literal with fewer parts than lanes.
+bool rearranges_vectors(Tokens body, std::size_t at) {
+  const std::string& name = text_at(body, at + 1);
+  if (body[at].text == ".") {
+    const bool is_numbered = name.size() > 2 && (name[0] | 32) == 's' &&
+                             name.find_first_not_of("0123456789abcdefABCDEF", 1) == name.npos;
+    return is_numbered || is_one_of(name, {"even", "odd", "lo", "hi"}) ||
+           (name.size() > 1 && name.find_first_not_of("xyzw") == name.npos);
+  }
+  if (body[at].text != "(" || text_at(body, at + 2) != ")") return false;
+  const std::size_t parts = source::split_at(bracketed_after(body, at + 2), ",").size();
+  return parts > 1 && !name.ends_with(std::to_string(parts));
+}
+
+// Of the private array that is declared as `type name[...]` with its name at `at`; else 0.
+double private_elements(Tokens body, std::size_t at) try {
+  if (at == 0 || text_at(body, at + 1) != "[" || !body[at - 1].is_name()) return 0;
+  for (std::size_t i = at; i > 0 && body[i - 1].is_name(); --i) {
+    const std::string& word = body[i - 1].text;
+    if (is_one_of(word, {"local", "__local", "constant", "__constant", "return", "else"})) return 0;
+  }
+  double elements = 1;
+  for (std::size_t open = at + 1; text_at(body, open) == "[";) {
+    const std::size_t close = source::closing(body, open);
+    const std::string extent = source::spell(body.subspan(open + 1, close - open - 1));
+    elements *= to_double(expression::evaluate(extent, {}, {}));
+    open = close + 1;
+  }
+  return elements;
+} catch (const InputError&) {
+  return 0;
 }
 
 // Whether the compiler may know something of `name`, or may know that a loop is never reached.
@@ -116,9 +150,10 @@ class SourceReader {
       facts_.computes |=
           is_one_of(text, {"+", "-", "*", "/", "%", "+=", "*="}) ||
           (is_call && !text.starts_with("get_") && !contains(text, "barrier") && text != "if");
+      facts_.rearranges_vectors |= rearranges_vectors(body, i);
+      facts_.largest_array = std::max(facts_.largest_array, private_elements(body, i));
       if (!is_call) continue;
       const Tokens inside = bracketed_after(body, i);
-      facts_.has_barrier |= contains(text, "barrier");
       facts_.shares_work |= is_id_function(text)
                                 ? !is_discarded(body, i)
                                 : !text.starts_with("__attribute") && lets_work_items_differ(text);

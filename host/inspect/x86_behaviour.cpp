@@ -30,14 +30,37 @@ bool jumps_within(const Instruction& instruction, const Function& function) {
          instruction.reference->address.offset - function.start.offset < function.size;
 }
 
-// A loop whose one way out is reaching a constant, as a runtime's loop over work-items.
+// The register that is the last operand, at any width: "ax" for %eax and %rax, "8" for %r8d.
+std::string last_register(const std::string& text) {
+  const std::size_t at = text.find_last_of(" ,");
+  if (text.compare(at + 1, 2, "%r") != 0 && text.compare(at + 1, 2, "%e") != 0) return {};
+  const std::string name = text.substr(at + 3);
+  return name.ends_with('d') ? name.substr(0, name.size() - 1) : name;
+}
+
+// A loop that counts from one constant to another, as a runtime's loop over work-items does.
 bool has_fixed_count(std::span<const Instruction> body, const Function& function) {
   if (body.size() < 2 || !body.back().text.starts_with("jne ")) return false;
   const std::string& test = body[body.size() - 2].text;
-  if (!test.starts_with("cmp $") || std::strtoll(test.c_str() + 5, nullptr, 16) < 2) return false;
-  return std::ranges::none_of(body, [&](const Instruction& each) {
-    return jumps_within(each, function) && each.reference->address.offset > body.back().offset;
-  });
+  const std::string counter = last_register(test);
+  if (!test.starts_with("cmp $") || counter.empty()) return false;
+  const auto sets_counter = [&](const Instruction& each) {
+    return last_register(each.text) == counter && !each.text.starts_with("cmp");
+  };
+  for (const Instruction& each : body) {
+    const bool steps = each.text.starts_with("inc ") || each.text.starts_with("add $") ||
+                       each.text.starts_with("sub $");
+    const bool leaves =
+        jumps_within(each, function) && each.reference->address.offset > body.back().offset;
+    if (leaves || (sets_counter(each) && !steps)) return false;
+  }
+  for (const Instruction* before = body.data(); before != function.instructions.data();) {
+    if (!sets_counter(*--before)) continue;
+    const std::string& start = before->text;
+    const std::string target = start.substr(start.rfind(',') + 1);
+    return start.starts_with("mov $") || start == "xor " + target + "," + target;
+  }
+  return false;
 }
 
 bool has_open_loop(const Function& function) {

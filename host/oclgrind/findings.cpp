@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "base/text.hpp"
@@ -86,16 +87,6 @@ bool has_flag(const std::vector<Step>& steps) {
       steps, [](const Step& step) { return !step.until_clear.empty() || has_flag(step.steps); });
 }
 
-// What a run moves if it touches each of its inputs and outputs once.
-double least_bytes(const Case& plan, const Variant& variant) {
-  double bytes = 0;
-  for (const std::string& name : data_names(variant)) {
-    const Data& data = *plan.find_data(name);
-    if (data.role != Role::scratch) bytes += static_cast<double>(data.bytes());
-  }
-  return bytes;
-}
-
 }  // namespace
 
 std::vector<Finding> fault_findings(const Variant& variant, const std::vector<Fault>& faults,
@@ -125,24 +116,31 @@ std::vector<Finding> fault_findings(const Variant& variant, const std::vector<Fa
   return findings;
 }
 
-std::string traffic_text(const Traffic& traffic) {
-  return fmt::format("loads {} and stores {}", count_of(traffic.loaded, "byte"),
-                     format_count(traffic.stored));
+std::string traffic_text(const Traffic& traffic, const Variant& variant) {
+  return fmt::format("loads {} and stores {}, where `work.bytes` is {}",
+                     count_of(traffic.loaded, "byte"), format_count(traffic.stored),
+                     format_count(std::llround(*variant.work.bytes)));
 }
 
-// Loading the same bytes again is the caches' business, so `work.bytes` may leave that out.
-std::optional<Finding> work_mismatch(const Case& plan, const Variant& variant,
-                                     const Traffic& traffic, const std::string& size) {
+bool leaves_data_out(const Case& plan, const Variant& variant) {
+  double bytes = 0;
+  for (const std::string& name : data_names(variant)) {
+    const Data& data = *plan.find_data(name);
+    if (data.role != Role::scratch) bytes += static_cast<double>(data.bytes());
+  }
+  return work_tolerance * variant.work.bytes.value_or(bytes) < bytes;
+}
+
+std::optional<Finding> work_mismatch(const Variant& variant, const Traffic& traffic,
+                                     bool understates, const std::string& size) {
   const double declared = *variant.work.bytes;
   const auto moved = static_cast<double>(traffic.loaded + traffic.stored);
   const bool too_high = declared > work_tolerance * moved;
-  if (!too_high && work_tolerance * declared >= std::min(moved, least_bytes(plan, variant))) {
-    return std::nullopt;
-  }
+  const bool too_low = understates && work_tolerance * declared < moved;
+  if (!too_high && !too_low) return std::nullopt;
   return Finding{"work-mismatch", variant.name,
-                 fmt::format("one run{} {}, but `work.bytes` is {}, so its GB/s figure is too {}",
-                             size, traffic_text(traffic), format_significant(declared, 6),
-                             too_high ? "high" : "low"),
+                 fmt::format("one run{} {}, so its GB/s figure is too {}", size,
+                             traffic_text(traffic, variant), too_high ? "high" : "low"),
                  "The formula miscounts a buffer or an element's size, or the kernel skips work.",
                  "Count each byte that must be read and each that must be written, once."};
 }

@@ -12,11 +12,17 @@ std::vector<Finding> fault_findings(const Variant& variant, const std::vector<Fa
                                     const std::vector<Fault>& equal_stores,
                                     const std::string& size);
 
-// "loads 16,000 bytes and stores 8,000"
-std::string traffic_text(const Traffic& traffic);
+// The rest is for variants that have `work.bytes`.
 
-// `plan` is the case that was counted, and the variant has `work.bytes`.
-std::optional<Finding> work_mismatch(const Case& plan, const Variant& variant,
-                                     const Traffic& traffic, const std::string& size);
+// "loads 16,000 bytes and stores 8,000, where `work.bytes` is 24,000"
+std::string traffic_text(const Traffic& traffic, const Variant& variant);
+
+// Whether `work.bytes` is well below the size of the variant's inputs and outputs.
+bool leaves_data_out(const Case& plan, const Variant& variant);
+
+// Loading the same bytes again is the caches' business, and a small table that weighs only at a
+// small size is no matter. So a count above `work.bytes` is raised only if that `understates`.
+std::optional<Finding> work_mismatch(const Variant& variant, const Traffic& traffic,
+                                     bool understates, const std::string& size);
 
 }  // namespace clstudy::oclgrind

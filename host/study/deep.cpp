@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "inspect/rules.hpp"
+#include "oclgrind/findings.hpp"
 #include "oclgrind/runtime.hpp"
 #include "plan/plan.hpp"
 #include "worker/discovery.hpp"
@@ -98,24 +98,33 @@ class DeepCheck {
                                   variant->name, variant->params.text()},
                                  "\n");
     if (!known_.by_variant.contains(key)) known_.by_variant[key] = examine(*variant);
-    return known_.by_variant.at(key);
+    DeepOutcome outcome = known_.by_variant.at(key);
+    if (!outcome.traffic) return outcome;
+    const bool understates = oclgrind::leaves_data_out(small_, *variant) &&
+                             oclgrind::leaves_data_out(setting_.plan, planned);
+    if (auto finding = oclgrind::work_mismatch(*variant, *outcome.traffic, understates, size())) {
+      outcome.findings.push_back(std::move(*finding));
+    }
+    return outcome;
   }
 
  private:
+  std::string size() const {
+    const Params& sizes = setting_.plan.deep;
+    return sizes.entries.empty() ? "" : " at " + sizes.text();
+  }
+
   DeepOutcome examine(Variant& variant) {
     if (const std::string reason = obstacle(small_, variant); !reason.empty()) {
       return not_simulated(variant, reason);
     }
     setting_.progress.stage("Oclgrind runs " + variant.name, std::nullopt);
     choose_groups(variant.steps, variant.programs);
-    const Params& sizes = setting_.plan.deep;
-    const std::string size = sizes.entries.empty() ? "" : " at " + sizes.text();
     DeepOutcome outcome = simulate(small_, variant, known_.oclgrind->front(),
-                                   *setting_.options.deep_seconds, size, setting_.progress);
-    if (!outcome.traffic.empty()) {
-      setting_.progress.notice(fmt::format("Oclgrind: {}{} {}; `work.bytes` is {}.", variant.name,
-                                           size, outcome.traffic,
-                                           format_count(std::llround(*variant.work.bytes))));
+                                   *setting_.options.deep_seconds, size(), setting_.progress);
+    if (outcome.traffic) {
+      setting_.progress.notice(fmt::format("Oclgrind: {}{} {}.", variant.name, size(),
+                                           oclgrind::traffic_text(*outcome.traffic, variant)));
     }
     return outcome;
   }

@@ -10,6 +10,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "inspect/source_facts.hpp"
 #include "oclgrind/findings.hpp"
 #include "oclgrind/runtime.hpp"
 
@@ -139,8 +140,10 @@ class Simulation {
     if (pass.problem.empty() || pass.status == Status::unsupported) return pass;
     const std::string problem = pass.problem;
     if (std::exchange(checks.uninitialised, false)) {
-      excuse({"uninitialised-read"}, problem);
-      if (pass.status == Status::crashed || !pass.log.fatal.empty()) retry();
+      const bool broke = pass.status == Status::crashed || !pass.log.fatal.empty();
+      excuse({"uninitialised-read"},
+             broke ? "Oclgrind's check for it breaks down on this kernel" : problem);
+      if (broke) retry();
     }
     if (pass.problem.empty()) return pass;
     checks.optimised = true;
@@ -169,9 +172,28 @@ class Simulation {
       }
       if (!second.problem.empty()) excuse({"redundant-work"}, second.problem);
     }
+    drop_misfires(faults);
     outcome_.findings = oclgrind::fault_findings(variant_, faults, equal_stores, size_);
     for (const std::string& heading : first.log.unknown) {
       report_unreadable("Oclgrind reported something that clstudy does not know: " + heading);
+    }
+  }
+
+  // Oclgrind reads beyond its own records when a shuffle leaves lanes undefined.
+  void drop_misfires(std::vector<Fault>& faults) {
+    for (const Step* step : launch_steps(variant_)) {
+      const Launch& launch = *step->launch;
+      const auto is_doubtful = [&](const Fault& fault) {
+        return fault.kind == FaultKind::uninitialised && fault.kernel == launch.kernel;
+      };
+      if (std::ranges::none_of(faults, is_doubtful)) continue;
+      const auto facts =
+          inspect::read_source_facts(variant_.programs.at(launch.program), launch.kernel);
+      if (!facts || !facts->rearranges_vectors) continue;
+      std::erase_if(faults, is_doubtful);
+      excuse({"uninitialised-read"},
+             "Oclgrind reports one, but it also does so for sound kernels that rearrange vectors' "
+             "lanes");
     }
   }
 
@@ -209,10 +231,7 @@ class Simulation {
     if (!traffic.uncounted.empty()) {
       return excuse({"work-mismatch"}, "Oclgrind does not count the bytes of " + traffic.uncounted);
     }
-    outcome_.traffic = oclgrind::traffic_text(traffic);
-    if (auto finding = oclgrind::work_mismatch(plan_, variant_, traffic, size_)) {
-      outcome_.findings.push_back(std::move(*finding));
-    }
+    outcome_.traffic = traffic;
   }
 
   static constexpr const char* flooded = "Oclgrind stopped reporting after thousands of faults";

@@ -2,6 +2,7 @@
 
 // One variant under Oclgrind.
 
+#include "oclgrind/traffic.hpp"
 #include "study/study.hpp"
 
 namespace clstudy::study {
@@ -9,7 +10,7 @@ namespace clstudy::study {
 struct DeepOutcome {
   std::vector<Finding> findings;
   std::vector<NotChecked> not_checked;
-  std::string traffic;  // "loads 16,000 bytes and stores 8,000"; empty when it was not counted
+  std::optional<oclgrind::Traffic> traffic;  // counted for a variant with `work.bytes`
 };
 
 // The outcome for a variant that cannot be run under Oclgrind at all.

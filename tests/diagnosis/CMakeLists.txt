@@ -1,0 +1,2 @@
+clstudy_tests(diagnosis clstudy_store clstudy_oclgrind)
+add_dependencies(test_diagnosis clstudy)
