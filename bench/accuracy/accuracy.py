@@ -8,6 +8,7 @@ from pathlib import Path
 import figures
 from harness import ROOT, Setup, bursty_load
 from peers import peers
+from survival import survival
 
 FIGURES = {
     each.__name__: each
@@ -20,6 +21,7 @@ FIGURES = {
         figures.share,
         figures.memory,
         peers,
+        survival,
     )
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `clstudy fpga estimate` on every file of the kernel library. Exits 1 at a second or more."""
+"""Times `clstudy fpga estimate` on each file of the kernel library. Exits 1 at a second."""
 
 import argparse
 import statistics
