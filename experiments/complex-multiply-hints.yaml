@@ -22,13 +22,14 @@ variants:
     source: ../kernels/swi/complex_multiply_unused_id.cl
     args: [result, scene, pattern, n, scale]
     global: 1
-    expect: {verdict: [equivalent, inconclusive]}
+    expect: {verdict: [equivalent, inconclusive], findings: [identical-code]}
   two-items:
     description: The whole loop on a group of two, with num_compute_units(2).
     flawed: Both work-items compute and store every element.
     source: ../kernels/swi/complex_multiply_two_items.cl
     args: [result, scene, pattern, n, scale]
     global: 2
+    expect: {findings: [redundant-work]}
   swi-unrolled:
     description: The loop, unrolled eight times.
     source: ../kernels/swi/complex_multiply_unrolled.cl

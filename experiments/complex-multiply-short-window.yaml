@@ -23,6 +23,7 @@ variants:
     source: ../kernels/swi/complex_multiply_unused_id.cl
     args: [result, scene, pattern, n, scale]
     global: 1
+    expect: {findings: [identical-code]}
   ndrange:
     description: One work-item for each element, in groups of 256.
     source: ../kernels/ndrange/complex_multiply.cl

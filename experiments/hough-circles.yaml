@@ -66,7 +66,7 @@ variants:
     defines: {NO_STORE: 1}
     args: [votes, picture, directions, width, height]
     global: ["round_up(width, 16)", "round_up(height, 16)"]
-    expect: {status: wrong, findings: [output-unwritten]}
+    expect: {status: wrong, findings: [output-unwritten, dead-code]}
   ndrange-tuned:
     description: A group for each row of votes, which it gathers in local memory.
     params: {group: [1, 128]}

@@ -78,6 +78,6 @@ variants:
     args: [results_32, operands_32, n, length]
     global: round_up(n, 256)
     verify: {reference: "int32[op=MULTIPLY]"}
-    expect: {status: wrong, findings: [output-unwritten]}
+    expect: {status: wrong, findings: [output-unwritten, dead-code]}
 work: {items: n * length, unit: operation}
 measure: {window: 1s}

@@ -25,6 +25,7 @@ variants:
     defines: {IMAGE: 1, LOAD: SAME_PLACE}
     args: [result, image, width, height]
     global: ["round_up(width, 8)", "round_up(height, 8)"]
+    expect: {findings: [data-race, redundant-work]}
   all-own-place:
     description: Every work-item loads all 64 values, to a tile of its own.
     source: ../kernels/ndrange/tile_load_all.cl
@@ -38,6 +39,7 @@ variants:
     defines: {IMAGE: 1, LOAD: VOLATILE}
     args: [result, image, width, height]
     global: ["round_up(width, 8)", "round_up(height, 8)"]
+    expect: {findings: [data-race, redundant-work]}
   all-barriers:
     description: Every work-item loads all 64 values to one tile, taking turns between barriers.
     source: ../kernels/ndrange/tile_load_all.cl

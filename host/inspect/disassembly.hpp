@@ -1,9 +1,9 @@
 #pragma once
 
-#include <compare>
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "inspect/elf.hpp"
 
@@ -13,7 +13,9 @@ struct Address {
   std::size_t section = 0;
   std::uint64_t offset = 0;
 
-  auto operator<=>(const Address&) const = default;
+  bool operator<(const Address& other) const {
+    return std::pair(section, offset) < std::pair(other.section, other.offset);
+  }
 };
 
 // What an instruction or a table's entry points at.

@@ -26,13 +26,17 @@ void excuse_without_source(CaseResult& result, const std::string& code,
               {code, variant, "the kernel's source is not given, or could not be followed"});
 }
 
-// A CPU has one frame for a whole group. Unless one array explains its size, it is made of copies
-// that the runtime keeps for each work-item.
+// A CPU has one frame for a whole group, with a copy of some values for each work-item. Intel's
+// runtimes, which tell the private memory without its arrays, keep local memory there too.
 std::uint64_t private_bytes_of(const LaunchedKernel& kernel) {
   constexpr double large_array = 1024;
   const std::uint64_t frame = kernel.listing->frame_bytes.value_or(0);
-  const bool is_one_array = kernel.source && kernel.source->largest_array >= large_array;
-  return kernel.listing->language == "x86" && !is_one_array ? frame / kernel.group_items : frame;
+  if (kernel.listing->language != "x86") return frame;
+  const std::optional<std::uint64_t>& told = kernel.code.private_bytes;
+  if (!kernel.source || kernel.source->largest_array < large_array) {
+    return told.value_or(frame / kernel.group_items);
+  }
+  return frame - (told ? std::min(frame, kernel.code.local_bytes.value_or(0)) : 0);
 }
 
 }  // namespace
@@ -54,7 +58,7 @@ void find_dead_code(const std::string& variant, const Launched& kernels, CaseRes
     if (!kernel.source) excuse_without_source(result, "dead-code", variant);
     if (!kernel.source || !has_listing(kernel)) continue;
     const Behaviour& behaviour = kernel.listing->behaviour;
-    if (behaviour.calls_out || behaviour.open_loop) continue;
+    if (behaviour.calls_out) continue;
     const std::string size = count_of(kernel.listing->instructions, "instruction");
     if (!behaviour.stores && kernel.source->computes) {
       raise_once(result,
@@ -62,9 +66,9 @@ void find_dead_code(const std::string& variant, const Launched& kernels, CaseRes
                   fmt::format("the compiler removed the work of '{}': it is left with {} and no "
                               "store",
                               kernel.code.kernel, size),
-                  "No result reaches memory, so the time is that of an empty kernel.",
+                  "No result reaches memory, so at most empty loops are timed.",
                   "Store every result to an output, and see what is left with `clstudy code`."});
-    } else if (!kernel.source->loop_bound.empty()) {
+    } else if (!behaviour.open_loop && !kernel.source->loop_bound.empty()) {
       raise_once(result,
                  {"dead-code", variant,
                   fmt::format("'{}' loops up to `{}` in its source, but no such loop is left in "

@@ -7,7 +7,7 @@ namespace clstudy::test {
 namespace {
 
 // PoCL has an object for each kernel, and Intel's runtime one for the whole file.
-class Identity : public Trial, public testing::WithParamInterface<const char*> {
+class OnEachRuntime : public Trial, public testing::WithParamInterface<const char*> {
  protected:
   void SetUp() override {
     device = GetParam();
@@ -23,7 +23,7 @@ class Identity : public Trial, public testing::WithParamInterface<const char*> {
   }
 };
 
-TEST_P(Identity, NamesAndUnusedIdsDoNotCountButConstantsAndCalleesDo) {
+TEST_P(OnEachRuntime, NamesAndUnusedIdsDoNotCountButConstantsAndCalleesDo) {
   source = "constant float table[] = {1, 2, 3, 4};\nconstant float other[] = {1, 2, 3, 5};\n";
   add("base", wave("sin", "2.5f", "table"));
   workspace.write("alone.cl", "constant float renamed[] = {1, 2, 3, 4}; // a comment\n" +
@@ -46,7 +46,7 @@ TEST_P(Identity, NamesAndUnusedIdsDoNotCountButConstantsAndCalleesDo) {
   EXPECT_THAT(accused("unreadable-output"), IsEmpty());
 }
 
-INSTANTIATE_TEST_SUITE_P(Runtimes, Identity, testing::Values("pocl", "intel-cpu"));
+INSTANTIATE_TEST_SUITE_P(Code, OnEachRuntime, testing::Values("pocl", "intel-cpu"));
 
 using Code = Trial;
 
@@ -92,13 +92,14 @@ TEST_F(Code, ALoopOnSeveralWorkItemsIsRedundant) {
   EXPECT_THAT(excuses("data-race"), HasSubstr("--deep"));
 }
 
-TEST_F(Code, MuchPrivateMemoryIsRaised) {
-  const auto with_array = [](const std::string& size) {
-    return "float kept[" + size + "]; for (int i = 0; i < n; ++i) kept[i] = in[i];" +
+TEST_P(OnEachRuntime, MuchPrivateMemoryIsRaised) {
+  const auto with_array = [](const std::string& array) {
+    return array + "; for (int i = 0; i < n; ++i) kept[i] = in[i];" +
            "out[get_global_id(0)] = kept[n - 1 - get_global_id(0)];";
   };
-  add("small", with_array("64"));
-  add("large", with_array("8192"));
+  add("small", with_array("float kept[64]"));
+  add("large", with_array("float kept[8192]"));
+  add("shared", with_array("local float kept[8192]"), "global: n, local: 1");
   study("check");
   EXPECT_THAT(accused("register-spill"), ElementsAre("large"));
 }
