@@ -52,20 +52,25 @@ def bare_seconds(
 
 
 def bare(setup: Setup) -> Iterator[str]:
-    for n, styles in ((1 << 8, ["ndrange"]), (1 << 20, ["swi", "ndrange"]), (1 << 26, ["ndrange"])):
-        case = setup.run(COMPLEX_MULTIPLY, n=n)
-        for variant in case["variants"]:
-            if variant["name"] not in styles:
-                continue
-            ours, device = variant["seconds"], case["device"]["name"]
-            launches = max(1, round(0.05 / ours))
-            theirs = statistics.median(
-                bare_seconds(setup, device, variant["name"], n, launches, 21)
-            )
-            yield (
-                f"{variant['name']}, n = {n}: {ours * 1e6:.2f} µs, "
-                f"{ours / theirs:.3f} times the bare loop's {theirs * 1e6:.2f} µs"
-            )
+    """Each kernel is timed alone, as in the bare loop, and then paired with the other."""
+    tuned = ROOT / "experiments/complex-multiply-tuned.yaml"
+    for style, n, experiment, paired in (
+        ("ndrange", 1 << 8, COMPLEX_MULTIPLY, True),
+        ("swi", 1 << 20, COMPLEX_MULTIPLY, False),
+        ("swi", 1 << 20, COMPLEX_MULTIPLY, True),
+        ("ndrange", 1 << 26, tuned, False),
+    ):
+        case = setup.run(experiment, only="*" if paired else style, n=n)
+        ours = next(each["seconds"] for each in case["variants"] if each["name"] == style)
+        launches = max(1, round(0.02 / ours))
+        theirs = statistics.median(
+            statistics.median(bare_seconds(setup, case["device"]["name"], style, n, launches, 7))
+            for _ in range(3)
+        )
+        yield (
+            f"{style}, n = {n}, {'paired' if paired else 'alone'}: {ours * 1e6:.2f} µs, "
+            f"{ours / theirs:.3f} times the bare loop's {theirs * 1e6:.2f} µs"
+        )
 
 
 def share(setup: Setup) -> Iterator[str]:

@@ -31,9 +31,12 @@ class Setup:
         words = [str(self.build / "clstudy"), verb, str(experiment), "--device", self.device]
         return words + [f"--set={name}={value}" for name, value in params.items()]
 
-    def run(self, experiment: Path, seed: int = 1, window: str = "", **params: object) -> Case:
+    def run(
+        self, experiment: Path, seed: int = 1, window: str = "", only: str = "*", **params: object
+    ) -> Case:
         with tempfile.TemporaryDirectory() as out:
             options = ["--out", out, "--seed", str(seed), "--window", window or self.window]
+            options += ["--variant", only]
             output_of(self.command("run", experiment, **params) + options)
             case: Case = json.loads(Path(out, "results.json").read_text())["cases"][0]
         return case

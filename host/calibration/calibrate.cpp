@@ -102,7 +102,9 @@ void measure_arithmetic(const worker::DeviceAddress& device, const Case& probes,
   ceilings.timer_step_seconds = static_cast<double>(step) * 1e-9;
 }
 
-double measure_noise(const worker::DeviceAddress& device, Case probes, Clock& clock) {
+// The cost of a launch can double from one process to the next, so each of these measures it too.
+void measure_noise(const worker::DeviceAddress& device, Case probes, Clock& clock,
+                   Ceilings& ceilings) {
   Variant twin =
       *probes.find_variant(device.info.type == DeviceType::cpu ? "fp32-wide-8" : "fp32-narrow-1");
   const std::vector<std::string> pair = {twin.name, "twin"};
@@ -110,10 +112,13 @@ double measure_noise(const worker::DeviceAddress& device, Case probes, Clock& cl
   probes.variants.push_back(twin);
   std::vector<double> ratios;
   for (int process = 1; process <= Measure{}.processes; ++process) {
-    const std::vector<Samples> samples = Prober(device, probes, clock).time(pair, process);
+    Prober prober(device, probes, clock);
+    const double launch = analysis::typical_seconds(prober.time({"launch"}, process));
+    ceilings.launch_seconds = std::min(ceilings.launch_seconds, launch);
+    const std::vector<Samples> samples = prober.time(pair, process);
     ratios.push_back(analysis::process_log_ratios({samples[0]}, {samples[1]}).front());
   }
-  return std::expm1(stats::t_interval(ratios, 0.05).half_width);
+  ceilings.noise = std::expm1(stats::t_interval(ratios, 0.05).half_width);
 }
 
 }  // namespace
@@ -144,7 +149,7 @@ Calibration calibrate(const worker::DeviceAddress& device,
   stage("memory", [&] { measure_memory(device, clock, calibration); });
   deduce_cache(calibration);
   stage("arithmetic", [&] { measure_arithmetic(device, arithmetic, clock, ceilings); });
-  stage("noise", [&] { ceilings.noise = measure_noise(device, arithmetic, clock); });
+  stage("noise", [&] { measure_noise(device, arithmetic, clock, ceilings); });
   return calibration;
 }
 

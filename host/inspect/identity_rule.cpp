@@ -84,8 +84,10 @@ class Twins {
 
   bool have_same_code(const std::string& a, const std::string& b) const {
     const auto is_same = [](const LaunchedKernel& x, const LaunchedKernel& y) {
+      const auto agree = [](const auto& p, const auto& q) { return !p || !q || p == q; };
       return !x.code.hash.empty() && x.code.hash == y.code.hash &&
-             x.code.registers == y.code.registers && x.code.spill_bytes == y.code.spill_bytes;
+             agree(x.code.registers, y.code.registers) &&
+             agree(x.code.spill_bytes, y.code.spill_bytes);
     };
     return variants_.contains(a) && variants_.contains(b) &&
            std::ranges::equal(variants_.at(a), variants_.at(b), is_same);

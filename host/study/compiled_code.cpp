@@ -74,7 +74,7 @@ void save_binaries(const std::vector<KernelArtifact>& artifacts, const std::stri
 
 // One run without references is enough to compile, and a wrong variant's code is of interest too.
 measure::Verification run_once(const Setting& setting, const measure::VerifyOrder& order) try {
-  return setting.start_worker()->verify(order);
+  return setting.start_verifier()->verify(order);
 } catch (const worker::WorkerFailure& failure) {
   return {.result = {.status = failure.status, .message = failure.what()}};
 }

@@ -16,7 +16,9 @@ struct Setting {
   ScratchFolder scratch;
 
   // A fresh process with the case open. Throws worker::WorkerFailure.
-  std::unique_ptr<worker::Worker> start_worker() const;
+  std::unique_ptr<worker::Worker> start_worker(Environment changes = {}) const;
+  // The same, for the worker whose build logs are kept.
+  std::unique_ptr<worker::Worker> start_verifier() const;
 };
 
 }  // namespace clstudy::study

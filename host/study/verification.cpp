@@ -66,7 +66,7 @@ class Examiner {
     if (!plan_.reference.empty() && try_as_reference(*plan_.find_variant(plan_.reference))) return;
     std::vector<const Variant*> candidates = {plan_.find_variant(plan_.baseline)};
     for (const Variant& variant : plan_.variants) candidates.push_back(&variant);
-    std::ranges::stable_partition(candidates, [](const Variant* variant) {
+    std::stable_partition(candidates.begin(), candidates.end(), [](const Variant* variant) {
       return variant->flawed.empty() && !expects_failure(*variant);
     });
     for (const Variant* candidate : candidates) {
@@ -157,7 +157,7 @@ class Examiner {
     setting_.progress.stage("checking " + order.variant, std::nullopt);
     Verification verification;
     try {
-      if (!worker_) worker_ = setting_.start_worker();
+      if (!worker_) worker_ = setting_.start_verifier();
       verification = worker_->verify(order);
     } catch (const worker::WorkerFailure& failure) {
       verification.result = {
