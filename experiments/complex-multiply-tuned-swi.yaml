@@ -1,7 +1,9 @@
 name: complex-multiply-tuned-swi
 question: How much faster than the plain loop can a single work-item be made?
+description: >
+  Inside the cache the arithmetic sets the time. Beyond it one core's share of the memory does.
 params:
-  n: 2^22
+  n: [2^16, 2^22]
   scale: 0.5
 deep: {n: 1000}
 data:
@@ -15,10 +17,10 @@ variants:
     args: [result, scene, pattern, n, scale]
     global: 1
   swi-tuned:
-    description: A vector at a time, stored past the cache.
+    description: A vector at a time, stored past the cache when the data is large.
     params: {lanes: [8, 16]}
     source: ../kernels/swi/complex_multiply_tuned.cl
-    defines: {LANES: lanes, STREAMING: 1}
+    defines: {LANES: lanes, STREAMING: n > 2^20}
     args: [result, scene, pattern, n, scale]
     global: 1
 verify: {rtol: 1e-5}

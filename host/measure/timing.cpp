@@ -153,9 +153,11 @@ class Session {
     }
   }
 
-  // A very slow variant of one launch is all kernel, and another run would only cost time.
+  // Long launches are all kernel, and a few more runs would only show their noise.
   std::optional<double> busy_seconds(Contender& contender) {
-    if (!contender.allotment.rounds.empty() && contender.script->launches() == 1) return {};
+    constexpr double long_launch_seconds = 1e-3;
+    const auto launches = static_cast<double>(contender.script->launches());
+    if (contender.cost.measured > launches * long_launch_seconds) return {};
     constexpr std::uint64_t most_runs = 100;
     const std::uint64_t runs = std::min(contender.samples.runs, most_runs);
     load(contender);
