@@ -3,8 +3,23 @@
 #include <algorithm>
 
 #include "analysis/rules.hpp"
+#include "analysis/workload.hpp"
 
 namespace clstudy::analysis {
+
+namespace {
+
+// Nothing is launched for less than an empty kernel, so a case can prove a calibration too high.
+void lower_launch_cost(CaseResult& result) {
+  if (!result.ceilings) return;
+  double& cost = result.ceilings->launch_seconds;
+  for (const VariantResult* variant : timed_variants(result)) {
+    const double paid = paid_launches(result, *variant);
+    if (paid > 0) cost = std::min(cost, *variant->seconds / paid);
+  }
+}
+
+}  // namespace
 
 bool is_busy(double other_load, std::uint64_t cores, const DeviceInfo& device) {
   // A CPU device wants every core. Any other needs only a free one to launch from.
@@ -14,6 +29,7 @@ bool is_busy(double other_load, std::uint64_t cores, const DeviceInfo& device) {
 
 void diagnose_timing(CaseResult& result, const Surroundings& surroundings) {
   if (result.device.emulated || timed_variants(result).empty()) return;
+  lower_launch_cost(result);
   set_attainments(result);
   for (const auto rule :
        {find_beyond_peak, find_launch_overhead, find_cache_resident, find_noisy_machine}) {

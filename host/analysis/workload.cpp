@@ -22,22 +22,15 @@ Footprint footprint_of(const Case& plan, const Variant& variant) {
     const Data& data = *plan.find_data(name);
     footprint.all += static_cast<double>(data.bytes());
     if (data.role != Role::input) footprint.writable += static_cast<double>(data.bytes());
-    footprint.is_restored |= data.is_restored();
     footprint.has_floats |=
         data.image || std::ranges::any_of(data.type.members, is_float, &Member::scalar);
   }
   return footprint;
 }
 
-bool is_prepared(const Case& plan, const std::string& variant) {
-  return plan.measure.cache == Cache::cold ||
-         footprint_of(plan, *plan.find_variant(variant)).is_restored;
-}
-
 // Where runs are prepared one by one, the device's clock starts with each run's first kernel.
 double paid_launches(const CaseResult& result, const VariantResult& variant) {
-  const bool first_is_free =
-      is_prepared(result.plan, variant.name) && result.clock == Clock::device;
+  const bool first_is_free = is_timed_run_by_run(result.plan) && result.clock == Clock::device;
   return std::max(0.0, static_cast<double>(variant.launches) - (first_is_free ? 1 : 0));
 }
 

@@ -14,13 +14,9 @@ struct Footprint {
   double all = 0;
   double writable = 0;
   bool has_floats = false;
-  bool is_restored = false;  // between runs
 };
 
 Footprint footprint_of(const Case& plan, const Variant& variant);
-
-// Whether data is restored, or the cache flushed, before each of the variant's runs.
-bool is_prepared(const Case& plan, const std::string& variant);
 
 // The launches of one run whose cost is inside its measured time.
 double paid_launches(const CaseResult& result, const VariantResult& variant);

@@ -28,16 +28,6 @@ std::uint64_t runs_lasting(double slice_seconds, const RunCost& cost) {
 
 }  // namespace
 
-bool is_timed_run_by_run(const Case& plan) {
-  const auto is_restored = [&](const std::string& name) {
-    return plan.find_data(name)->is_restored();
-  };
-  return plan.measure.cache == Cache::cold ||
-         std::ranges::any_of(plan.variants, [&](const Variant& variant) {
-           return std::ranges::any_of(data_names(variant), is_restored);
-         });
-}
-
 Clock clock_for(const Case& plan) {
   const bool waits = std::ranges::count(plan.variants, Sync::each, &Variant::sync) > 0;
   return waits && is_timed_run_by_run(plan) ? Clock::wall : plan.measure.clock;

@@ -28,10 +28,6 @@ struct Schedule {
   std::vector<Allotment> variants;
 };
 
-// Where any variant's data is restored, or the cache flushed, each run is timed apart. That leaves
-// out the gaps between runs, so it must hold for all variants alike.
-bool is_timed_run_by_run(const Case& plan);
-
 // The experiment's, except that the wait of `sync: each` falls outside a single run's events.
 Clock clock_for(const Case& plan);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/units.hpp"
-#include "measure/schedule.hpp"
 
 namespace clstudy::measure {
 namespace {

@@ -57,6 +57,16 @@ std::vector<std::string> data_names(const Variant& variant) {
   return found;
 }
 
+bool is_timed_run_by_run(const Case& plan) {
+  const auto is_restored = [&](const std::string& name) {
+    return plan.find_data(name)->is_restored();
+  };
+  return plan.measure.cache == Cache::cold ||
+         std::ranges::any_of(plan.variants, [&](const Variant& variant) {
+           return std::ranges::any_of(data_names(variant), is_restored);
+         });
+}
+
 const Data* expected_form(const Case& plan, std::string_view identity) {
   const auto found = std::ranges::find_if(
       plan.data, [&](const Data& data) { return data.expected && data.identity() == identity; });

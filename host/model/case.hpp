@@ -49,6 +49,10 @@ struct Case {
   std::string label() const;
 };
 
+// Where any variant's data is restored, or the cache flushed, each run is timed apart. That leaves
+// out the gaps between runs, so it must hold for all variants alike.
+bool is_timed_run_by_run(const Case& plan);
+
 // The form of the data `identity` that has `expected` values; null when none has.
 const Data* expected_form(const Case& plan, std::string_view identity);
 

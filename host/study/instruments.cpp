@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/comparison.hpp"
-#include "analysis/workload.hpp"
 
 namespace clstudy::study {
 namespace {
@@ -44,7 +43,7 @@ std::string Instruments::measure_energy(worker::Worker& worker,
   VariantResult& measured = *result_.find_variant(variant.name);
   if (*measured.seconds * least_solo_runs > seconds) return "one run is too long for the budget";
   const Samples& earlier = measured.samples.back();
-  if (analysis::is_prepared(setting_.plan, variant.name) &&
+  if (is_timed_run_by_run(setting_.plan) &&
       analysis::measured_seconds({earlier}) < 0.8 * earlier.wall_seconds) {
     return "too much of the time goes to restoring data or flushing the cache";
   }

@@ -81,4 +81,5 @@ variants:
     kernel: touch
     args: [one]
     global: 1
+    local: 1
 measure: {window: 0.3s, processes: 2, timeout: 20s}

@@ -136,6 +136,14 @@ TEST(LaunchBound, FiresFromTheCostOfAnEmptyLaunchWhereThatIsTimed) {
   EXPECT_EQ(made.message("launch-bound"), "");
 }
 
+TEST(LaunchBound, DistrustsACalibrationThatTheCaseDisproves) {
+  MadeCase made;
+  made.calibrate();
+  made.set_times(0, [](int, double) { return 5e-6; });
+  made.set_seconds_of_b(11e-6);
+  EXPECT_EQ(made.message("launch-bound"), "");
+}
+
 TEST(SyncBound, FiresWhenAWaitingVariantIsMostlyIdle) {
   MadeCase made;
   made.plan_of_b().sync = Sync::each;
