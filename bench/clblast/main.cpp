@@ -113,6 +113,7 @@ Contender clblast_sgemm(Problem& p) {
   require_success(clblast::GemmTempBufferSize<float>(layout, plain, plain, n, n, n, 0, n, 0, n, 0,
                                                      n, &p.queue(), bytes));
   const cl::Buffer workspace(p.context, CL_MEM_READ_WRITE, std::max<std::size_t>(bytes, 1));
+  // NOLINTNEXTLINE(bugprone-exception-escape): copying a CLHPP handle can throw.
   return {"CLBlast SGEMM", [=, &p] {
             require_success(clblast::Gemm(layout, plain, plain, n, n, n, 1.0F, p.a_buffer(), 0, n,
                                           p.b_buffer(), 0, n, 0.0F, p.c_buffer(), 0, n, &p.queue(),

@@ -85,7 +85,8 @@ std::vector<std::size_t> BalancedOrder::next() {
     random_.shuffle(rotations_);
   }
   std::vector<std::size_t> order = base_;
-  std::ranges::rotate(order, order.begin() + static_cast<std::ptrdiff_t>(rotations_.back()));
+  const auto shift = static_cast<std::ptrdiff_t>(rotations_.back());
+  std::rotate(order.begin(), order.begin() + shift, order.end());
   rotations_.pop_back();
   return order;
 }

@@ -8,6 +8,7 @@
 
 namespace clstudy::opencl {
 
+// NOLINTNEXTLINE(bugprone-exception-escape): CLHPP's moves can throw when a release fails.
 struct BuiltProgram {
   cl::Program program;
   std::string log;

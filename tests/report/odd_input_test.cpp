@@ -10,6 +10,7 @@
 #include "report/csv.hpp"
 #include "report/report.hpp"
 #include "report/sections.hpp"
+#include "support/optional.hpp"
 #include "support/workspace.hpp"
 
 namespace clstudy::test {
@@ -64,7 +65,7 @@ TEST(OddText, NeverReachesTheTerminal) {
 }
 
 TEST(OddText, ComesOutOfAMarkdownParserAsItWentIn) {
-  if (find_program("cmark-gfm").empty()) GTEST_SKIP() << "cmark-gfm is not installed";
+  CLSTUDY_NEEDS(!find_program("cmark-gfm").empty(), "cmark-gfm is not installed");
   const auto rendered = [](const std::string& text) {
     using namespace document;
     const Document page{.blocks = {Heading{2, text}, Paragraph{text}, Notice{text},
