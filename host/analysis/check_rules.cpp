@@ -80,7 +80,7 @@ void find_precision_loss(CaseResult& result) {
   if (baseline == nullptr) return;
   const Variant& planned_baseline = *result.plan.find_variant(baseline->name);
   for (const VariantResult& variant : result.variants) {
-    const bool passed = variant.status == Status::measured || variant.status == Status::verified;
+    const bool passed = is_sound(variant.status);
     // With a reference of its own, a variant computes something else.
     const std::string& own = result.plan.find_variant(variant.name)->reference;
     const bool comparable = own == planned_baseline.reference || own == baseline->name;

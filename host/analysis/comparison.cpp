@@ -49,12 +49,16 @@ std::vector<double> run_times(const std::vector<Samples>& samples) {
   return times;
 }
 
-double typical_seconds(const std::vector<Samples>& samples) {
+std::vector<double> process_log_times(const std::vector<Samples>& samples) {
   std::vector<double> logs;
   logs.reserve(samples.size());
   for (const Samples& process : samples)
     logs.push_back(std::log(stats::median(run_times({process}))));
-  return std::exp(stats::mean(logs));
+  return logs;
+}
+
+double typical_seconds(const std::vector<Samples>& samples) {
+  return std::exp(stats::mean(process_log_times(samples)));
 }
 
 double measured_seconds(const std::vector<Samples>& samples) {
@@ -86,13 +90,6 @@ std::vector<double> process_log_ratios(const std::vector<Samples>& variant,
     if (other != baseline.end()) medians.push_back(stats::median(paired_log_ratios(own, *other)));
   }
   return medians;
-}
-
-Verdict verdict_for(double low, double high, double margin) {
-  const double edge = 1 + margin;
-  if (low > edge) return Verdict::slower;
-  if (high < 1 / edge) return Verdict::faster;
-  return low > 1 / edge && high < edge ? Verdict::equivalent : Verdict::inconclusive;
 }
 
 std::optional<Comparison> compare(const Timed& variant, const Timed& baseline,

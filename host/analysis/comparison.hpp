@@ -10,6 +10,8 @@ struct Timed {
   const std::vector<Samples>& samples;
 };
 
+// The logarithm of each process's median time for one run.
+std::vector<double> process_log_times(const std::vector<Samples>& samples);
 // The time of one run: the geometric mean of the processes' medians.
 double typical_seconds(const std::vector<Samples>& samples);
 double measured_seconds(const std::vector<Samples>& samples);
@@ -23,9 +25,6 @@ std::vector<double> paired_log_ratios(const Samples& variant, const Samples& bas
 // The median of those, for each process that measured both.
 std::vector<double> process_log_ratios(const std::vector<Samples>& variant,
                                        const std::vector<Samples>& baseline);
-
-// Sides are symmetric in the logarithm, so that swapping the two swaps `faster` and `slower`.
-Verdict verdict_for(double low, double high, double margin);
 
 // The interval misses with probability `alpha`. Empty with fewer than two processes in common.
 std::optional<Comparison> compare(const Timed& variant, const Timed& baseline,

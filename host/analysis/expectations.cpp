@@ -22,8 +22,6 @@ std::string either(const std::vector<Enum>& values) {
   return join(names, " or ");
 }
 
-bool is_sound(Status status) { return status == Status::measured || status == Status::verified; }
-
 bool status_is_expected(const Variant& planned, Status status) {
   const std::vector<Status>& wanted = planned.expect.status;
   if (is_sound(status)) return wanted.empty() || std::ranges::any_of(wanted, is_sound);

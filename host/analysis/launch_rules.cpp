@@ -93,7 +93,8 @@ void find_launch_bound(CaseResult& result, const VariantResult& variant, const C
   std::string symptom = against_busy_time(variant, longest_launch);
   if (ceilings != nullptr &&
       paid * ceilings->launch_seconds >= launching_share * *variant.seconds) {
-    symptom = fmt::format("each launch takes {}, and that of an empty kernel {}",
+    // The ceiling can be a time from this very case, so it is not called an empty kernel's.
+    symptom = fmt::format("each launch takes {}, and the quickest seen on this device {}",
                           format_seconds(launch_seconds(variant)),
                           format_seconds(ceilings->launch_seconds));
   }

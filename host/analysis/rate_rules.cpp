@@ -43,16 +43,9 @@ std::string excess_over_ceilings(const Work& work, double seconds, const Footpri
 }
 
 void withhold_verdicts(CaseResult& result, const std::string& variant) {
-  const auto withhold = [&](Comparison& comparison) {
-    if (comparison.variant != variant && comparison.baseline != variant) return;
-    comparison.verdict = Verdict::inconclusive;
-    comparison.settling_window.reset();
-    comparison.note = fmt::format("the rate of {} is beyond what the device can do", variant);
-  };
-  std::ranges::for_each(result.comparisons, withhold);
-  if (result.headline) withhold(*result.headline);
-  for (FamilyBest& family : result.families) {
-    if (family.comparison) withhold(*family.comparison);
+  for (Comparison* comparison : result.all_comparisons()) {
+    if (comparison->variant != variant && comparison->baseline != variant) continue;
+    comparison->withhold(fmt::format("the rate of {} is beyond what the device can do", variant));
   }
 }
 

@@ -31,22 +31,16 @@ std::set<std::string> checked_outputs(const Case& plan, const VariantResult& var
   return identities;
 }
 
-bool does_other_work(const Case& plan, const VariantResult& variant,
-                     const VariantResult& baseline) {
-  const Variant& own = *plan.find_variant(variant.name);
-  const Variant& other = *plan.find_variant(baseline.name);
-  return own.work.fields() != other.work.fields() ||
-         (!own.reference.empty() && own.reference != other.reference &&
-          own.reference != other.name) ||
+// A yardstick, such as a plain copy, is not an answer to the question.
+bool is_yardstick(const Case& plan, const VariantResult& variant, const VariantResult& baseline) {
+  return does_other_work(*plan.find_variant(variant.name), *plan.find_variant(baseline.name)) ||
          checked_outputs(plan, variant) != checked_outputs(plan, baseline);
 }
 
 void withhold_if_unequal(const CaseResult& result, Comparison& comparison) {
   for (const std::string& name : {comparison.baseline, comparison.variant}) {
     if (!result.has_finding("output-unwritten", name)) continue;
-    comparison.verdict = Verdict::inconclusive;
-    comparison.settling_window.reset();
-    comparison.note = name + " writes only a small part of the output";
+    comparison.withhold(name + " writes only a small part of the output");
   }
 }
 
@@ -54,9 +48,8 @@ void withhold_if_unequal(const CaseResult& result, Comparison& comparison) {
 std::optional<Comparison> headline(const CaseResult& result, const Variants& all) {
   const Case& plan = result.plan;
   Variants rivals(all.begin() + 1, all.end());
-  // A yardstick, such as a plain copy, is not an answer to the question.
-  const auto is_yardstick = [&](const auto* each) { return does_other_work(plan, *each, *all[0]); };
-  if (!std::ranges::all_of(rivals, is_yardstick)) std::erase_if(rivals, is_yardstick);
+  const auto stands_aside = [&](const auto* each) { return is_yardstick(plan, *each, *all[0]); };
+  if (!std::ranges::all_of(rivals, stands_aside)) std::erase_if(rivals, stands_aside);
 
   Variants own_style = {all.front()};
   Variants other_style;
@@ -107,14 +100,15 @@ void draw_verdicts(CaseResult& result) {
     }
   }
   if (!result.device.emulated) result.headline = headline(result, all);
-  for (Comparison& comparison : result.comparisons) withhold_if_unequal(result, comparison);
-  if (result.headline) withhold_if_unequal(result, *result.headline);
+  for (Comparison* comparison : result.all_comparisons()) withhold_if_unequal(result, *comparison);
 }
 
 bool is_inconclusive(const CaseResult& result) {
-  return std::ranges::any_of(result.comparisons, [](const Comparison& comparison) {
+  const auto is_open = [](const Comparison& comparison) {
     return comparison.verdict == Verdict::inconclusive && comparison.note.empty();
-  });
+  };
+  return std::ranges::any_of(result.comparisons, is_open) ||
+         (result.headline && is_open(*result.headline));
 }
 
 }  // namespace clstudy::analysis

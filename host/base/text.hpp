@@ -10,6 +10,7 @@ namespace clstudy {
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
+bool lists(const std::vector<std::string>& names, std::string_view name);
 std::vector<std::string> split(std::string_view text, char separator);
 // Accepts LF and CRLF. A final newline does not start another line.
 std::vector<std::string> split_lines(std::string_view text);

@@ -9,10 +9,6 @@
 namespace clstudy::batch {
 namespace {
 
-bool lists(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 Place place_at(const std::vector<Place>& places, std::size_t index) {
   return index < places.size() ? places[index] : Place{};
 }

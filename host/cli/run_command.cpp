@@ -38,7 +38,6 @@ Command run_command() {
       {{"--window", "TIME", "The measured time for each variant (default 3s)"},
        {"--processes", "N", "The fresh processes that share the window (default 6)"},
        {"--extend", "TIME", "Go on with an inconclusive case, up to this time for each variant"},
-       {"--resume", "", "Measure only what --out lacks, or what has changed"},
        {"--shard", "I/N", "Run only part I of N, counting from 0"},
        {"--slurm", "", "Submit the shards as a Slurm job array, wait, and merge them"},
        {"--shards", "N", "With --slurm: the number of shards"},

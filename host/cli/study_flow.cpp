@@ -90,7 +90,7 @@ class Flow {
     if (folder_) close_folder(complete);
     if (complete) return failed_ ? exit_failed : exit_ok;
     fmt::print(stderr, "Interrupted after {} of {}.{}\n", finished, count_of(tasks.size(), "case"),
-               folder_ && timed_ ? " To go on, add: --resume --out " + shell_quote(out_) : "");
+               folder_ ? " To go on, add: --resume --out " + shell_quote(out_) : "");
     return exit_interrupted;
   }
 

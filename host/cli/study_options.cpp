@@ -32,6 +32,7 @@ std::vector<Option> study_options() {
       device_option(),
       {"--out", "DIR", "The folder for results.json and report.md"},
       {"--overwrite", "", "Replace the results that the folder holds"},
+      {"--resume", "", "Do only what --out lacks, or what has changed"},
       set_option(),
       {"--seed", "N", "The seed of the random data and the order of slices (default 1)"},
       {"--experiment", "GLOB", "Only the experiments with these names", true},

@@ -1,2 +1,3 @@
 clstudy_module(compare
-  clstudy_base clstudy_model clstudy_document clstudy_stats clstudy_store nlohmann_json::nlohmann_json)
+  clstudy_analysis clstudy_base clstudy_model clstudy_document clstudy_stats clstudy_store
+  nlohmann_json::nlohmann_json)

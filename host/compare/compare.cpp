@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/comparison.hpp"
 #include "compare/differences.hpp"
 #include "compare/shift.hpp"
 #include "store/identity.hpp"
@@ -10,13 +11,26 @@
 namespace clstudy::compare {
 namespace {
 
-bool works(Status status) { return status == Status::measured || status == Status::verified; }
+bool is_flawed(const CaseResult& run, const std::string& name) {
+  const Variant* planned = run.plan.find_variant(name);
+  return planned != nullptr && !planned->flawed.empty();
+}
+
+// Why a time cannot be believed; empty when it can.
+std::string doubt_about(const CasePair& pair, const std::string& name) {
+  for (const CaseResult* run : {&pair.before, &pair.after}) {
+    if (is_flawed(*run, name)) return "flawed, and timed only for show";
+    if (run->has_finding("beyond-peak", name)) return "its rate is beyond what the device can do";
+    if (run->has_finding("output-unwritten", name)) return "it leaves most of the output unwritten";
+  }
+  return {};
+}
 
 bool measured_in_both(const CasePair& pair, const std::string& name) {
   const VariantResult* before = pair.before.find_variant(name);
   const VariantResult* after = pair.after.find_variant(name);
   return before != nullptr && after != nullptr && before->status == Status::measured &&
-         after->status == Status::measured;
+         after->status == Status::measured && doubt_about(pair, name).empty();
 }
 
 // The variant against which the others are read: an unchanged one, if there is any, and the
@@ -62,7 +76,7 @@ class CaseJudge {
  public:
   CaseJudge(const CasePair& pair, const Limits& limits, double alpha)
       : pair_(pair),
-        margin_(std::log1p(limits.margin)),
+        margin_(limits.margin),
         drift_(std::log1p(limits.drift)),
         alpha_(alpha),
         anchor_(choose_anchor(pair)),
@@ -78,37 +92,39 @@ class CaseJudge {
       std::tie(change.new_status, change.new_seconds) = std::tie(after->status, after->seconds);
     if (before == nullptr || after == nullptr) {
       change.note = before == nullptr ? "only in the new run" : "only in the old run";
-    } else if (works(before->status) && !works(after->status)) {
+    } else if (is_sound(before->status) && !is_sound(after->status) &&
+               !is_flawed(pair_.after, name)) {
       change.regression = after->status != Status::unsupported;
       change.note = change.regression ? "no longer works" : "no longer supported";
-    } else if (!works(before->status) && works(after->status)) {
+    } else if (!is_sound(before->status) && is_sound(after->status)) {
       change.note = "now works";
     } else if (on_an_emulator(pair_)) {
       change.note = "an emulator's times say nothing about hardware";
     } else if (measured_in_both(pair_, name)) {
       judge_time(change);
+    } else {
+      change.note = doubt_about(pair_, name);
     }
     return change;
   }
 
  private:
   std::optional<stats::Interval> time_shift(const std::string& name) const {
-    return shift_between(log_times(*pair_.before.find_variant(name)),
-                         log_times(*pair_.after.find_variant(name)), alpha_);
+    return shift_between(analysis::process_log_times(pair_.before.find_variant(name)->samples),
+                         analysis::process_log_times(pair_.after.find_variant(name)->samples),
+                         alpha_);
   }
 
   std::optional<stats::Interval> ratio_shift(const std::string& name) const {
     const auto ratios = [&](const CaseResult& run) {
-      return log_ratios(*run.find_variant(name), *run.find_variant(anchor_));
+      return analysis::process_log_ratios(run.find_variant(name)->samples,
+                                          run.find_variant(anchor_)->samples);
     };
     return shift_between(ratios(pair_.before), ratios(pair_.after), alpha_);
   }
 
   Verdict verdict_of(const Reading& reading) const {
-    if (reading.low > margin_) return Verdict::slower;
-    if (reading.high < -margin_) return Verdict::faster;
-    return reading.low > -margin_ && reading.high < margin_ ? Verdict::equivalent
-                                                            : Verdict::inconclusive;
+    return verdict_for(std::exp(reading.low), std::exp(reading.high), margin_);
   }
 
   std::optional<Reading> read(const std::string& name) const {

@@ -7,17 +7,10 @@
 namespace clstudy::init {
 namespace {
 
+using source::is_one_of;
+using source::text_at;
 using source::Token;
 using Code = std::span<const Token>;
-
-// Empty beyond either end, so that neighbours can be looked at freely.
-std::string_view text_at(Code code, std::size_t i) {
-  return i < code.size() ? std::string_view(code[i].text) : std::string_view();
-}
-
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::ranges::count(choices, text) > 0;
-}
 
 struct Enclosure {
   std::size_t start = 0;     // the open bracket, or else the statement's first token

@@ -173,8 +173,7 @@ void withhold_if_twins(const Twins& twins, Comparison& comparison) {
       !twins.differences(comparison.variant, comparison.baseline).empty()) {
     return;
   }
-  comparison.verdict = Verdict::inconclusive;
-  comparison.note = "the code and the launch are identical, so the measurement is at fault";
+  comparison.withhold("the code and the launch are identical, so the measurement is at fault");
 }
 
 }  // namespace
@@ -192,11 +191,7 @@ void find_identical_code(const LaunchedByVariant& variants, CaseResult& result) 
       find_idle_unrolling(name, variants.at(name), variants.at(baseline), result);
     }
   }
-  for (Comparison& comparison : result.comparisons) withhold_if_twins(twins, comparison);
-  if (result.headline) withhold_if_twins(twins, *result.headline);
-  for (FamilyBest& family : result.families) {
-    if (family.comparison) withhold_if_twins(twins, *family.comparison);
-  }
+  for (Comparison* comparison : result.all_comparisons()) withhold_if_twins(twins, *comparison);
 }
 
 }  // namespace clstudy::inspect

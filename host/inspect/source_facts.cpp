@@ -11,19 +11,12 @@
 namespace clstudy::inspect {
 namespace {
 
+using source::is_one_of;
 using source::Kernel;
+using source::text_at;
 using source::Token;
 using Tokens = std::span<const Token>;
 using Names = std::set<std::string>;
-
-bool is_one_of(const std::string& text, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, text) != words.end();
-}
-
-const std::string& text_at(Tokens tokens, std::size_t index) {
-  static const std::string none;
-  return index < tokens.size() ? tokens[index].text : none;
-}
 
 // What the brackets after `index` hold.
 Tokens bracketed_after(Tokens tokens, std::size_t index) {

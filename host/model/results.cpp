@@ -5,6 +5,23 @@
 
 namespace clstudy {
 
+void Comparison::withhold(std::string reason) {
+  verdict = Verdict::inconclusive;
+  settling_window.reset();
+  note = std::move(reason);
+}
+
+std::vector<Comparison*> CaseResult::all_comparisons() {
+  std::vector<Comparison*> all;
+  all.reserve(comparisons.size() + 1 + families.size());
+  for (Comparison& comparison : comparisons) all.push_back(&comparison);
+  if (headline) all.push_back(&*headline);
+  for (FamilyBest& family : families) {
+    if (family.comparison) all.push_back(&*family.comparison);
+  }
+  return all;
+}
+
 const VariantResult* CaseResult::find_variant(std::string_view name) const {
   const auto found = std::ranges::find(variants, name, &VariantResult::name);
   return found == variants.end() ? nullptr : &*found;

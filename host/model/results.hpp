@@ -59,6 +59,8 @@ struct Comparison {
   std::optional<double> settling_window;  // if inconclusive, the seconds that would likely decide
   std::string note;                       // why a verdict was withheld
   CLSTUDY_FIELDS(variant, baseline, ratio, interval, verdict, total_ratio, settling_window, note)
+
+  void withhold(std::string reason);
 };
 
 // The fastest member of a family, measured again because the best of many noisy times is biased.
@@ -129,6 +131,8 @@ struct CaseResult {
   const VariantResult* find_variant(std::string_view name) const;
   VariantResult* find_variant(std::string_view name);
   const Comparison* find_comparison(std::string_view variant) const;
+  // Those with the baseline, the headline, and the families'.
+  std::vector<Comparison*> all_comparisons();
   bool has_finding(std::string_view code, std::string_view variant) const;
 };
 

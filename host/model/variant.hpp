@@ -132,6 +132,16 @@ struct Variant {
                         work, tolerance, reference, expect, fpga_report, place)
 };
 
+// Whether a variant with this status ran and was right.
+bool is_sound(Status status);
+
+// For an interval of ratios. Sides are symmetric in the logarithm, so that swapping the two swaps
+// `faster` and `slower`.
+Verdict verdict_for(double low, double high, double margin);
+
+// Whether the two declare different work, or are checked against different references.
+bool does_other_work(const Variant& variant, const Variant& baseline);
+
 // Every launch step, once, in the order written.
 std::vector<const Step*> launch_steps(const Variant& variant);
 

@@ -24,9 +24,6 @@ struct Fault {
   std::size_t reports = 0;
   bool sets_flag = false;  // every report is of a constant stored at the start of a global buffer
 
-  bool is_race() const {
-    return kind == FaultKind::read_write_race || kind == FaultKind::write_write_race;
-  }
   bool is_same_as(const Fault& other) const;
 };
 

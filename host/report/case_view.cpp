@@ -7,21 +7,8 @@
 #include "report/wording.hpp"
 
 namespace clstudy::report {
-namespace {
 
-Verdict verdict_within(const std::vector<double>& interval, double margin) {
-  const double limit = 1 + margin;
-  if (interval[0] > limit) return Verdict::slower;
-  if (interval[1] < 1 / limit) return Verdict::faster;
-  const bool inside = interval[0] >= 1 / limit && interval[1] <= limit;
-  return inside ? Verdict::equivalent : Verdict::inconclusive;
-}
-
-}  // namespace
-
-bool Row::is_right() const {
-  return result->status == Status::measured || result->status == Status::verified;
-}
+bool Row::is_right() const { return is_sound(result->status); }
 
 bool Row::is_contender() const { return result->status == Status::measured && !is_flawed(); }
 
@@ -94,7 +81,7 @@ const Comparison* CaseView::plain_pair() const {
   // A family's first member is the end of a sweep, and nobody's plain form.
   const auto partner = std::ranges::find_if(rows_, [&](const Row& row) {
     return row.plan != nullptr && row.plan->style != base->plan->style && !row.is_flawed() &&
-           row.plan->family.empty() && !does_other_work(row, *base);
+           row.plan->family.empty() && !does_other_work(*row.plan, *base->plan);
   });
   const auto contenders = std::ranges::count_if(rows_, &Row::is_contender);
   return partner == rows_.end() || contenders < 3 ? nullptr : partner->comparison;
@@ -122,7 +109,8 @@ std::optional<Comparison> CaseView::per_item(const Comparison& comparison) const
   for (double& end : scaled.interval) end *= scale;
   scaled.settling_window.reset();
   const bool decidable = has_interval(scaled) && scaled.note.empty();
-  scaled.verdict = decidable ? verdict_within(scaled.interval, margin()) : Verdict::inconclusive;
+  scaled.verdict = decidable ? verdict_for(scaled.interval[0], scaled.interval[1], margin())
+                             : Verdict::inconclusive;
   return scaled;
 }
 
@@ -141,12 +129,6 @@ std::string settings_text(const Params& params, const std::vector<std::string>& 
       settings.push_back(name + " = " + format_value(*value));
   }
   return join(settings, ", ");
-}
-
-bool does_other_work(const Row& a, const Row& b) {
-  if (a.plan == nullptr || b.plan == nullptr) return false;
-  return a.work().bytes != b.work().bytes || a.work().flops != b.work().flops ||
-         a.work().items != b.work().items || a.plan->reference != b.plan->reference;
 }
 
 bool same_sides(const Comparison& a, const Comparison& b) {

@@ -66,8 +66,6 @@ std::vector<std::string> fixed_names(const Params& params, const std::vector<std
 // "n = 65,536, scale = 0.5", for those of `names` that are set.
 std::string settings_text(const Params& params, const std::vector<std::string>& names);
 
-// Whether the two solve different problems, as a yardstick such as a plain copy does.
-bool does_other_work(const Row& a, const Row& b);
 bool same_sides(const Comparison& a, const Comparison& b);
 
 // What one item of work is called: "frame".

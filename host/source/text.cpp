@@ -90,6 +90,15 @@ std::vector<Token> tokenize(std::string_view text) {
   return tokens;
 }
 
+const std::string& text_at(std::span<const Token> tokens, std::size_t index) {
+  static const std::string none;
+  return index < tokens.size() ? tokens[index].text : none;
+}
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, text) != words.end();
+}
+
 std::string spell(std::span<const Token> tokens) {
   std::string text;
   for (const Token& token : tokens) {

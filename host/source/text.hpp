@@ -24,6 +24,11 @@ struct Token {
 // Names, numbers, strings and operators, without comments.
 std::vector<Token> tokenize(std::string_view text);
 
+// Empty beyond either end, so that neighbours can be looked at freely.
+const std::string& text_at(std::span<const Token> tokens, std::size_t index);
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words);
+
 // The tokens as text, spaced as they were written.
 std::string spell(std::span<const Token> tokens);
 

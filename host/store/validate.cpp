@@ -17,7 +17,8 @@ class FlawFinder {
       const std::size_t slices = samples.nanoseconds.size();
       require(samples.round.size() == slices && samples.position.size() == slices, name,
               "samples whose round, position and nanoseconds differ in length");
-      require(samples.runs > 0, name, "samples of no runs");
+      require(samples.runs > 0 && slices > 0, name, "samples of no runs");
+      require(std::ranges::count(samples.nanoseconds, 0) == 0, name, "a sample of no time");
       require(samples.process >= 0 && std::ranges::none_of(samples.round, negative) &&
                   std::ranges::none_of(samples.position, negative) &&
                   std::ranges::none_of(samples.nanoseconds, negative),

@@ -7,10 +7,6 @@
 namespace clstudy::study {
 namespace {
 
-bool lists(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 // Whether it is one of the compared variants, and not a reference block.
 bool lists_variant(const Case& plan, const Variant& variant) {
   return std::ranges::any_of(plan.variants, [&](const Variant& each) { return &each == &variant; });

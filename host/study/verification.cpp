@@ -14,9 +14,6 @@ namespace {
 using measure::Verification;
 
 bool expects_failure(const Variant& variant) {
-  const auto is_sound = [](Status each) {
-    return each == Status::measured || each == Status::verified;
-  };
   return !variant.expect.status.empty() && std::ranges::none_of(variant.expect.status, is_sound);
 }
 
@@ -66,9 +63,9 @@ class Examiner {
     if (!plan_.reference.empty() && try_as_reference(*plan_.find_variant(plan_.reference))) return;
     std::vector<const Variant*> candidates = {plan_.find_variant(plan_.baseline)};
     for (const Variant& variant : plan_.variants) candidates.push_back(&variant);
-    std::stable_partition(candidates.begin(), candidates.end(), [](const Variant* variant) {
-      return variant->flawed.empty() && !expects_failure(*variant);
-    });
+    std::erase_if(candidates, [](const Variant* variant) { return !variant->flawed.empty(); });
+    std::stable_partition(candidates.begin(), candidates.end(),
+                          [](const Variant* variant) { return !expects_failure(*variant); });
     for (const Variant* candidate : candidates) {
       const bool computes_the_same =
           candidate->name == plan_.baseline || candidate->reference.empty();

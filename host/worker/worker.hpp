@@ -40,8 +40,6 @@ class Worker {
   measure::Verification verify(const measure::VerifyOrder& order);
   measure::Timing time(const measure::TimeOrder& order);
 
-  pid_t process_id() const { return process_->id(); }
-
   // Receives all that the runtime and the kernels print.
   std::function<void(std::string_view)> on_output;
 

@@ -139,6 +139,25 @@ TEST(Extending, KeepsTheErrorRateAndSettlesMore) {
   EXPECT_LE(settled_at_once, 0.4 * studies);
 }
 
+TEST(Extending, GoesOnWhileOnlyTheHeadlineIsOpen) {
+  CaseResult result = study_of({9e-3, 1e-3, 1.02e-3}, Noise{}, 1);
+  EXPECT_FALSE(is_inconclusive(result));
+  result.plan.variants[0].style = result.plan.variants[1].style = Style::swi;
+  draw_verdicts(result);
+  EXPECT_TRUE(is_inconclusive(result));
+}
+
+TEST(Verdicts, AreAllWithheldAgainstABaselineThatWritesLittle) {
+  CaseResult result = study_of({2e-3, 1e-3}, quiet, 1);
+  result.families.push_back({.comparison = result.comparisons.at(0)});
+  result.findings.push_back({"output-unwritten", "v0"});
+  draw_verdicts(result);
+  ASSERT_EQ(result.all_comparisons().size(), 3);
+  for (const Comparison* each : result.all_comparisons()) {
+    EXPECT_EQ(each->verdict, Verdict::inconclusive);
+  }
+}
+
 TEST(Verdicts, GoToNeitherFailedNorFlawedVariants) {
   CaseResult result = study_of({1e-3, 2e-3, 4e-3, 1e-6}, quiet, 1);
   result.variants[0] = {.name = "v0", .status = Status::crashed};

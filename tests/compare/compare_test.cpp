@@ -38,6 +38,34 @@ TEST(Compare, TheSharedBaselineCancelsDrift) {
   EXPECT_EQ(since_first_run(later, {.margin = 0.3}).regressions, 0);
 }
 
+TEST(Compare, PairsSlowVariantsThatShareNoRound) {
+  const auto apart = [](Results run) {
+    for (Samples& samples : run.cases[0].variants[1].samples) {
+      for (int& round : samples.round) round += 5;
+    }
+    return run;
+  };
+  const Changes changes =
+      compare_results(apart(run_of({{"base", 1}, {"other", 2}}, 1)),
+                      apart(run_of({{"base", 1}, {"other", 2.4, "edited"}})), {});
+  EXPECT_EQ(other(changes).verdict, Verdict::slower);
+}
+
+TEST(Compare, GivesNoVerdictOnATimeThatCannotBeBelieved) {
+  Results later = run_of({{"base", 1e-3}, {"other", 1e-6, "edited"}});
+  later.cases[0].findings.push_back({"beyond-peak", "other"});
+  Changes changes = since_first_run(later);
+  EXPECT_FALSE(other(changes).verdict);
+  EXPECT_THAT(other(changes).note, HasSubstr("beyond"));
+
+  later.cases[0].findings.clear();
+  later.cases[0].plan.variants[1].flawed = "It races.";
+  later.cases[0].variants[1].status = Status::wrong;
+  changes = since_first_run(later);
+  EXPECT_EQ(changes.regressions, 0);
+  EXPECT_THAT(other(changes).note, HasSubstr("flawed"));
+}
+
 TEST(Compare, AnImprovementAndAHarmlessEditPass) {
   const Changes faster = since_first_run(run_of({{"base", 1e-3}, {"other", 1e-3, "edited"}}));
   EXPECT_EQ(other(faster).verdict, Verdict::faster);

@@ -3,6 +3,23 @@
 namespace clstudy::test {
 namespace {
 
+TEST_F(Engine, AFlawedVariantNeverStandsInAsTheReference) {
+  write("k.cl", float_kernels({{"idle", ""}}));
+  conduct(over_floats(
+      {"idle"},
+      "  shown: {source: k.cl, kernel: good, args: [out, in, n], global: n, flawed: For show.}"));
+  expect_status("shown", Status::wrong, "nothing that it writes can be checked");
+}
+
+TEST_F(Engine, ACheckIntoAFolderOfTimesKeepsThem) {
+  write("k.cl", float_kernels());
+  ASSERT_EQ(time(over_floats({"good", "twin"})), exit_ok);
+  EXPECT_EQ(
+      clstudy({"check", "study.yaml", "--device", "pocl", "--out", "out", "--resume"}).exit_status,
+      exit_ok);
+  EXPECT_TRUE(store::load_results(path("out")).cases.at(0).timed);
+}
+
 TEST_F(Engine, BlamesEachKindOfWrongAnswerOnItsOwnVariant) {
   write("k.cl", float_kernels({
                     {"one_off", "out[i] = i == 17 ? 5 : 2 * in[i];"},

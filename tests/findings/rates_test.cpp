@@ -128,7 +128,7 @@ TEST(LaunchBound, FiresFromTheCostOfAnEmptyLaunchWhereThatIsTimed) {
   made.set_seconds_of_b(25e-6);
   EXPECT_EQ(made.message("launch-bound"), "");
   made.set_seconds_of_b(11e-6);
-  EXPECT_THAT(made.message("launch-bound"), HasSubstr("an empty kernel 10.0 µs"));
+  EXPECT_THAT(made.message("launch-bound"), HasSubstr("the quickest seen on this device 10.0 µs"));
   made.surroundings.calibrated_busy = true;
   EXPECT_EQ(made.message("launch-bound"), "");
   made.surroundings.calibrated_busy = false;
