@@ -2,44 +2,54 @@
 """Measures how right clstudy is. Build with `cmake --preset bench` first."""
 
 import argparse
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
-import figures
+import costs
+import peers
+import survival
+import verdicts
 from harness import ROOT, Setup, bursty_load
-from peers import peers
-from survival import survival
 
-FIGURES = {
-    each.__name__: each
-    for each in (
-        figures.twins,
-        figures.planted,
-        figures.resolution,
-        figures.coverage,
-        figures.bare,
-        figures.share,
-        figures.memory,
-        peers,
-        survival,
-    )
-}
+Figure = Callable[[Setup], Iterator[str]]
+
+# Each figure with its trials, its window, and whether it is also measured under load.
+PLAN: list[tuple[Figure, int, str, bool]] = [
+    (verdicts.twins, 200, "300ms", True),
+    (peers.peers, 40, "300ms", True),
+    (verdicts.planted, 30, "3s", True),
+    (verdicts.resolution, 20, "3s", False),
+    (verdicts.coverage, 30, "3s", True),
+    (verdicts.extension, 20, "300ms", False),
+    (costs.share, 7, "3s", False),
+    (costs.bare, 5, "1s", False),
+    (peers.check, 7, "2ms", False),
+    (costs.memory, 1, "50ms", False),
+    (survival.kills, 100, "2ms", False),
+    (survival.growth, 500, "2ms", False),
+]
 
 
 def main() -> None:
+    names = [figure.__name__ for figure, *_ in PLAN]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=FIGURES, default=list(FIGURES))
+    parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--device", default="pocl", help="one device, as clstudy selects it")
-    parser.add_argument("--trials", type=int, default=30)
-    parser.add_argument("--window", default="3s")
-    parser.add_argument("--load", action="store_true", help="run beside a bursty process")
+    parser.add_argument("--trials", type=int, help="in place of each figure's own")
+    parser.add_argument("--window", help="in place of each figure's own")
+    parser.add_argument("--host", choices=["quiet", "loaded"], help="only this of the two")
     parser.add_argument("--build", type=Path, default=ROOT / "build")
-    arguments = parser.parse_args()
-    setup = Setup(arguments.build, arguments.device, arguments.trials, arguments.window)
-    with bursty_load() if arguments.load else nullcontext():
-        for name in arguments.only:
-            for line in FIGURES[name](setup):
-                print(line, flush=True)
+    asked = parser.parse_args()
+    for figure, trials, window, also_loaded in PLAN:
+        if figure.__name__ not in asked.only:
+            continue
+        setup = Setup(asked.build, asked.device, asked.trials or trials, asked.window or window)
+        hosts = ["quiet", "loaded"] if also_loaded else ["quiet"]
+        for host in [asked.host] if asked.host else hosts:
+            with bursty_load() if host == "loaded" else nullcontext():
+                for line in figure(setup):
+                    print(f"{figure.__name__}, {host}: {line}", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import json
 import math
 import multiprocessing
 import random
+import statistics
 import subprocess
 import tempfile
 import time
@@ -16,6 +17,8 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 COMPLEX_MULTIPLY = ROOT / "experiments/complex-multiply.yaml"
+TWINS = HERE / "twins.yaml"
+MARGIN = 1.02
 
 Case = dict[str, Any]
 
@@ -32,11 +35,10 @@ class Setup:
         return words + [f"--set={name}={value}" for name, value in params.items()]
 
     def run(
-        self, experiment: Path, seed: int = 1, window: str = "", only: str = "*", **params: object
+        self, experiment: Path, seed: int = 1, more: Sequence[str] = (), **params: object
     ) -> Case:
         with tempfile.TemporaryDirectory() as out:
-            options = ["--out", out, "--seed", str(seed), "--window", window or self.window]
-            options += ["--variant", only]
+            options = ["--out", out, "--seed", str(seed), "--window", self.window, *more]
             output_of(self.command("run", experiment, **params) + options)
             case: Case = json.loads(Path(out, "results.json").read_text())["cases"][0]
         return case
@@ -48,6 +50,16 @@ class Setup:
         case = self.run(HERE / "planted.yaml", seed, n=n, steps=steps, extra=round(100 * percent))
         comparison: Case = case["comparisons"][0]
         return comparison
+
+
+@contextmanager
+def edited(experiment: Path, old: str, new: str) -> Iterator[Path]:
+    """A changed copy of the experiment, in a folder of its own."""
+    text = experiment.read_text().replace("source: ", f"source: {experiment.parent}/")
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, experiment.name)
+        copy.write_text(text.replace(old, new))
+        yield copy
 
 
 def output_of(command: Sequence[object]) -> str:
@@ -63,6 +75,11 @@ def rate(hits: Sequence[bool]) -> str:
     centre = (count + z * z / 2) / (trials + z * z)
     half = z * math.sqrt(count * (trials - count) / trials + z * z / 4) / (trials + z * z)
     return f"{count} of {trials} ({max(0, centre - half):.1%} to {centre + half:.1%})"
+
+
+def spread(values: Sequence[float]) -> str:
+    """The median, with the least and the most."""
+    return f"{statistics.median(values):.3f} ({min(values):.3f} to {max(values):.3f})"
 
 
 def _work_in_bursts() -> None:

@@ -1,16 +1,20 @@
 """What other ways of timing say about the complex multiply against itself."""
 
 import contextlib
+import importlib.util
 import io
+import statistics
+import sys
 import time
 from collections.abc import Iterator
 from typing import Any
 
-from figures import bare_seconds
-from harness import COMPLEX_MULTIPLY, ROOT, Setup, output_of, rate
+from costs import bare_seconds
+from harness import COMPLEX_MULTIPLY, HERE, MARGIN, ROOT, TWINS, Setup, output_of, rate, spread
 
 N = 1 << 20
-MARGIN = 1.02
+INSTALLED = all(map(importlib.util.find_spec, ("kernel_tuner", "pyopencl", "scipy")))
+ADVICE = "left out; it needs `pip install kernel_tuner pyopencl scipy`"
 
 
 def tuner_times(device: str, styles: list[str], iterations: int) -> list[float]:
@@ -41,30 +45,45 @@ def tuner_times(device: str, styles: list[str], iterations: int) -> list[float]:
 
 
 def peers(setup: Setup) -> Iterator[str]:
-    try:
-        import kernel_tuner  # noqa: F401
-        from scipy.stats import mannwhitneyu
-    except ImportError:
-        yield "peers: left out; they need `pip install kernel_tuner pyopencl scipy`"
+    if not INSTALLED:
+        yield ADVICE
         return
-    case = setup.run(COMPLEX_MULTIPLY, n=N)
+    from scipy.stats import mannwhitneyu
+
+    case = setup.run(TWINS)
     device, seconds = case["device"]["name"], case["variants"][1]["seconds"]
     same_time = max(7, round(case["elapsed_seconds"] / 2 / seconds))
     for label, iterations in (("its defaults", 7), ("clstudy's wall time", same_time)):
         pairs = [tuner_times(device, ["ndrange"] * 2, iterations) for _ in range(setup.trials)]
         apart = rate([max(pair) > MARGIN * min(pair) for pair in pairs])
-        yield f"Kernel Tuner with {label}: twins over 2% apart in {apart}"
+        yield f"Kernel Tuner with {label}: over 2% apart in {apart}"
 
-    different = []
+    significant, large = [], []
     for _ in range(setup.trials):
         times = bare_seconds(setup, device, "ndrange", N, max(1, same_time // 10), 20)
-        different.append(bool(mannwhitneyu(times[:10], times[10:]).pvalue < 0.05))
-    yield f"all of A, then all of B, with Mann–Whitney: twins different in {rate(different)}"
+        significant.append(bool(mannwhitneyu(times[:10], times[10:]).pvalue < 0.05))
+        medians = statistics.median(times[:10]), statistics.median(times[10:])
+        large.append(max(medians) > MARGIN * min(medians))
+    both = [a and b for a, b in zip(significant, large, strict=True)]
+    yield f"all of A, then all of B: over 2% apart in {rate(large)}"
+    yield f"with Mann–Whitney: different in {rate(significant)}, and by over 2% in {rate(both)}"
 
+
+def seconds_of(command: list[str]) -> float:
     start = time.monotonic()
-    output_of(setup.command("check", COMPLEX_MULTIPLY, n=N))
-    middle = time.monotonic()
+    output_of(command)
+    return time.monotonic() - start
+
+
+def check(setup: Setup) -> Iterator[str]:
+    if not INSTALLED:
+        yield ADVICE
+        return
+    device = setup.run(COMPLEX_MULTIPLY, n=N)["device"]["name"]
     script = f"import peers; peers.tuner_times({device!r}, ['swi', 'ndrange'], 7)"
-    output_of(["env", f"PYTHONPATH={ROOT / 'bench/accuracy'}", "python3", "-c", script])
-    end = time.monotonic()
-    yield f"check takes {middle - start:.2f} s, and Kernel Tuner {end - middle:.2f} s for the pair"
+    tuner = ["env", f"PYTHONPATH={HERE}", sys.executable, "-c", script]
+    ours = setup.command("check", COMPLEX_MULTIPLY, n=N)
+    seconds_of(tuner)  # Fills its cache.
+    pairs = [(seconds_of(ours), seconds_of(tuner)) for _ in range(setup.trials)]
+    seconds, shares = spread([a for a, _ in pairs]), spread([a / b for a, b in pairs])
+    yield f"{seconds} s, which is {shares} of Kernel Tuner's time"

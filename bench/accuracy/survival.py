@@ -1,4 +1,4 @@
-"""Kills clstudy or one of its workers at random moments, and looks at what is left."""
+"""What is left after a kill at a random moment, and whether a long batch leaks."""
 
 import contextlib
 import json
@@ -34,12 +34,13 @@ def survives(setup: Setup, dice: random.Random) -> bool:
     sizes = [32 * (1 + i) for i in range(CASES)]
     with tempfile.TemporaryDirectory() as folder:
         command = setup.command("run", HERE / "planted.yaml", n=sizes, steps=100)
-        command += ["--out", f"{folder}/out", "--window", "2ms", "--processes", "2", "--resume"]
+        command += ["--out", f"{folder}/out", "--window", setup.window]
+        command += ["--processes", "2", "--resume"]
         environment = os.environ | {"TMPDIR": folder}
         run = subprocess.Popen(
             command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
-        time.sleep(dice.uniform(0, 1.5))
+        time.sleep(dice.uniform(0, 2))
         workers = [each for each in processes_using(folder) if each != run.pid]
         victim = dice.choice(workers) if workers and dice.random() < 0.5 else run.pid
         with contextlib.suppress(ProcessLookupError):
@@ -51,7 +52,30 @@ def survives(setup: Setup, dice: random.Random) -> bool:
         return kept and stored_cases(folder) == CASES and not (litter or processes_using(folder))
 
 
-def survival(setup: Setup) -> Iterator[str]:
+def kills(setup: Setup) -> Iterator[str]:
     dice = random.Random(1)
     clean = rate([survives(setup, dice) for _ in range(setup.trials)])
     yield f"SIGKILL at random: nothing lost, and nothing left after the next run, in {clean}"
+
+
+def growth(setup: Setup) -> Iterator[str]:
+    """Looks at the parent as it announces each case."""
+    with tempfile.TemporaryDirectory() as out:
+        steps = list(range(100, 100 + setup.trials))
+        command = setup.command("run", HERE / "planted.yaml", steps=steps)
+        command += ["--out", out, "--window", setup.window, "--processes", "2"]
+        run = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        descriptors, resident = [], []
+        for line in run.stdout or []:
+            if line.startswith(b"| variant") and len(resident) < setup.trials - 1:
+                descriptors.append(len(os.listdir(f"/proc/{run.pid}/fd")))
+                pages = int(Path(f"/proc/{run.pid}/statm").read_text().split()[1])
+                resident.append(pages * os.sysconf("SC_PAGE_SIZE"))
+        if run.wait() != 0:
+            raise SystemExit(f"{command[:3]} failed")
+        stored = Path(out, "results.json").stat().st_size
+    tenth = len(resident) // 10
+    first, last = slice(tenth, 2 * tenth), slice(-tenth, None)
+    yield f"descriptors: {max(descriptors[first])} at most early on, {max(descriptors[last])} late"
+    each = (max(resident[last]) - max(resident[first])) / (8 * tenth)
+    yield f"memory: {each / 1e3:.1f} kB more a case, of {stored / setup.trials / 1e3:.1f} kB stored"

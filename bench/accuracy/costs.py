@@ -1,0 +1,70 @@
+"""What clstudy adds to the kernels' own time and memory."""
+
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator
+
+from harness import COMPLEX_MULTIPLY, ROOT, Setup, edited, output_of, spread
+
+
+def bare_seconds(
+    setup: Setup, device: str, style: str, n: int, launches: int, repetitions: int
+) -> list[float]:
+    kernel = ROOT / f"kernels/{style}/complex_multiply.cl"
+    shape = (1, 1) if style == "swi" else (n, 256)
+    command = [setup.build / "bare_loop", device, kernel, n, *shape, launches, repetitions]
+    return [float(line) for line in output_of(command).split()]
+
+
+def bare(setup: Setup) -> Iterator[str]:
+    """clstudy and the bare loop take turns, since the machine drifts between any two runs."""
+    tuned = ROOT / "experiments/complex-multiply-tuned.yaml"
+    for style, n, experiment in (
+        ("ndrange", 1 << 8, COMPLEX_MULTIPLY),
+        ("swi", 1 << 20, COMPLEX_MULTIPLY),
+        ("ndrange", 1 << 24, tuned),
+    ):
+        ratios = []
+        for seed in range(setup.trials):
+            case = setup.run(experiment, seed, ["--variant", style], n=n)
+            ours = next(each["seconds"] for each in case["variants"] if each["name"] == style)
+            device, launches = case["device"]["name"], max(1, round(0.02 / ours))
+            theirs = statistics.geometric_mean(
+                statistics.median(bare_seconds(setup, device, style, n, launches, 9))
+                for _ in range(4)
+            )
+            ratios.append(ours / theirs)
+        yield f"{style}, n = {n}, {ours * 1e6:.1f} µs: {spread(ratios)} times the bare loop"
+
+
+def share(setup: Setup) -> Iterator[str]:
+    of_run, of_loop = [], []
+    for seed in range(setup.trials):
+        start = time.monotonic()
+        variants = setup.run(COMPLEX_MULTIPLY, seed, n="2^20")["variants"]
+        measured = sum(variant["measured_seconds"] for variant in variants)
+        of_run.append(measured / (time.monotonic() - start))
+        loop = sum(each["wall_seconds"] for variant in variants for each in variant["samples"])
+        of_loop.append(measured / loop)
+    yield f"measured time is {spread(of_run)} of the run, and {spread(of_loop)} of its slices"
+
+
+def peak_bytes(command: list[str]) -> int:
+    """The largest resident size of the command or any of its workers."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{command} failed")
+    return usage.ru_maxrss * 1024
+
+
+def memory(setup: Setup) -> Iterator[str]:
+    n = 1 << 24
+    for copies in (1, 12):
+        family = f"    local: 256\n    params: {{copy: {list(range(copies))}}}\n"
+        with edited(COMPLEX_MULTIPLY, "    local: 256\n", family) as study:
+            options = ["--out", f"{study.parent}/out", "--window", setup.window, "--processes", "2"]
+            peak = peak_bytes(setup.command("run", study, n=n) + options)
+        yield f"{copies + 1} variants on {24 * n / 1e6:.0f} MB of data: {peak / 1e6:.0f} MB at most"

@@ -1,0 +1,13 @@
+name: twins
+question: Is a memory-bound kernel called different from itself?
+params: {n: 2^20}
+data:
+  scene: {type: float2, count: n}
+  pattern: {type: float2, count: n}
+  result: {type: float2, count: n, role: output}
+variants:
+  first: &kernel
+    source: ../../kernels/ndrange/complex_multiply.cl
+    args: [result, scene, pattern, n, 0.5]
+    global: n
+  second: *kernel
