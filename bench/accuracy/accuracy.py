@@ -2,6 +2,7 @@
 """Measures how right clstudy is. Build with `cmake --preset bench` first."""
 
 import argparse
+import os
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -16,10 +17,10 @@ Figure = Callable[[Setup], Iterator[str]]
 
 # Each figure with its trials, its window, and whether it is also measured under load.
 PLAN: list[tuple[Figure, int, str, bool]] = [
-    (verdicts.twins, 200, "300ms", True),
-    (peers.peers, 40, "300ms", True),
-    (verdicts.planted, 30, "3s", True),
-    (verdicts.resolution, 20, "3s", False),
+    (verdicts.twins, 200, "150ms", True),
+    (peers.peers, 30, "300ms", True),
+    (verdicts.planted, 20, "3s", True),
+    (verdicts.resolution, 12, "3s", False),
     (verdicts.coverage, 30, "3s", True),
     (verdicts.extension, 20, "300ms", False),
     (costs.share, 7, "3s", False),
@@ -41,6 +42,7 @@ def main() -> None:
     parser.add_argument("--host", choices=["quiet", "loaded"], help="only this of the two")
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     asked = parser.parse_args()
+    os.environ.setdefault("POCL_AFFINITY", "1")  # The peers get pinned threads too.
     for figure, trials, window, also_loaded in PLAN:
         if figure.__name__ not in asked.only:
             continue

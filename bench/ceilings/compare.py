@@ -44,6 +44,7 @@ def main() -> None:
     platform, ordinal = arguments.clpeak.split(":")
     selection = ["-p", platform, "-d", ordinal]
 
+    os.environ.setdefault("POCL_AFFINITY", "1")  # clpeak gets pinned threads too.
     with tempfile.TemporaryDirectory() as folder:
         peer, before = clpeak_rates(selection, folder)
         cold = os.environ | {"XDG_CACHE_HOME": folder, "CUDA_CACHE_PATH": folder}

@@ -6,6 +6,7 @@
 
 #include "stats/interval.hpp"
 #include "stats/summary.hpp"
+#include "stats/wander.hpp"
 
 namespace clstudy::analysis {
 namespace {
@@ -27,6 +28,25 @@ double mean_seconds(const std::vector<Samples>& samples) {
     runs += static_cast<double>(process.runs * process.nanoseconds.size());
   }
   return measured_seconds(samples) / runs;
+}
+
+using RoundsByProcess = std::vector<std::vector<double>>;
+
+RoundsByProcess log_ratios_by_process(const std::vector<Samples>& variant,
+                                      const std::vector<Samples>& baseline) {
+  RoundsByProcess processes;
+  for (const Samples& own : variant) {
+    const auto other = std::ranges::find(baseline, own.process, &Samples::process);
+    if (other != baseline.end()) processes.push_back(paired_log_ratios(own, *other));
+  }
+  return processes;
+}
+
+std::vector<double> medians_of(const RoundsByProcess& processes) {
+  std::vector<double> medians;
+  medians.reserve(processes.size());
+  for (const std::vector<double>& rounds : processes) medians.push_back(stats::median(rounds));
+  return medians;
 }
 
 // The width falls with the root of the window. Twice the bare need makes success likely.
@@ -84,19 +104,17 @@ std::vector<double> paired_log_ratios(const Samples& variant, const Samples& bas
 
 std::vector<double> process_log_ratios(const std::vector<Samples>& variant,
                                        const std::vector<Samples>& baseline) {
-  std::vector<double> medians;
-  for (const Samples& own : variant) {
-    const auto other = std::ranges::find(baseline, own.process, &Samples::process);
-    if (other != baseline.end()) medians.push_back(stats::median(paired_log_ratios(own, *other)));
-  }
-  return medians;
+  return medians_of(log_ratios_by_process(variant, baseline));
 }
 
 std::optional<Comparison> compare(const Timed& variant, const Timed& baseline,
                                   const Measure& measure, double alpha) {
-  const std::vector<double> replicates = process_log_ratios(variant.samples, baseline.samples);
+  const RoundsByProcess replicates = log_ratios_by_process(variant.samples, baseline.samples);
   if (replicates.size() < 2) return std::nullopt;
-  const stats::Interval interval = stats::t_interval(replicates, alpha);
+  // A ratio that moves within a process follows the machine's state. That state outlasts a process,
+  // so the processes agree with each other more than they would with the next run.
+  const stats::Interval interval =
+      stats::t_interval(medians_of(replicates), alpha, stats::wander_variance(replicates));
   const double low = std::exp(interval.low());
   const double high = std::exp(interval.high());
   Comparison comparison{

@@ -57,6 +57,15 @@ std::uint64_t core_count() {
   return ::sysconf(_SC_NPROCESSORS_ONLN);
 }
 
+bool may_use_every_core() {
+  cpu_set_t allowed;
+  if (::sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return false;
+  for (long core = ::sysconf(_SC_NPROCESSORS_ONLN); core-- > 0;) {
+    if (!CPU_ISSET(core, &allowed)) return false;
+  }
+  return true;
+}
+
 std::uint64_t total_memory() { return ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE); }
 
 std::uint64_t available_memory() {

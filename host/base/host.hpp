@@ -12,6 +12,8 @@ std::string system_name();
 std::string cpu_name();
 // The cores that this process may run on.
 std::uint64_t core_count();
+// Whether those are all that the machine has, and are numbered from 0 without a gap.
+bool may_use_every_core();
 std::uint64_t total_memory();
 // What can be allocated without swapping, within this process's control group.
 std::uint64_t available_memory();

@@ -30,8 +30,9 @@ std::string stored_path(const DeviceInfo& device) {
   if (folder.empty()) return {};
   // A CPU device is as fast as the cores that this process may use.
   const std::uint64_t cores = device.type == DeviceType::cpu ? core_count() : 0;
-  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", device.name, device.platform,
-                                      device.driver, device.compute_units, cores, machine_id());
+  const std::string key =
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", device.name, device.platform, device.driver,
+                  device.compute_units, cores, device.pinned, machine_id());
   return fmt::format("{}/ceilings-{}.json", folder, content_hash(key).substr(0, 16));
 }
 

@@ -17,6 +17,7 @@ std::string feature_list(const DeviceInfo& device) {
   if (device.channels) features.emplace_back("channels");
   if (!device.compiler) features.emplace_back("no compiler");
   if (device.emulated) features.emplace_back("emulated");
+  if (device.pinned) features.emplace_back("pinned threads");
   return features.empty() ? "" : "; " + join(features, ", ");
 }
 

@@ -83,6 +83,7 @@ DifferenceList conditions_that_differ(const CasePair& pair) {
   DifferenceList list;
   list.note("device", before.name, after.name);
   list.note("compute units", before.compute_units, after.compute_units);
+  list.note("pinned threads", before.pinned, after.pinned);
   list.note("platform", before.platform, after.platform);
   list.note("driver", before.driver, after.driver);
   list.note("OpenCL version", before.version, after.version);

@@ -8,7 +8,7 @@ namespace clstudy::compare {
 namespace {
 
 double variance_of_mean(const std::vector<double>& values) {
-  return std::pow(stats::standard_deviation(values), 2) / static_cast<double>(values.size());
+  return stats::variance(values) / static_cast<double>(values.size());
 }
 
 }  // namespace

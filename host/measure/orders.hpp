@@ -65,7 +65,8 @@ struct TimeOrder {
   std::vector<TimedVariant> variants;
   bool closing = false;  // also check the outputs again, and look inside the runs
   double share = 0;      // seconds for each variant in this call; 0 for the plan's
-  CLSTUDY_FIELDS(process, clock, variants, closing, share)
+  bool busy_host = false;
+  CLSTUDY_FIELDS(process, clock, variants, closing, share, busy_host)
 };
 
 struct VariantTiming {

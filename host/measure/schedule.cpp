@@ -10,6 +10,10 @@ namespace {
 constexpr int wanted_rounds = 5;
 // Under load, 1 ms slices saw a 2% difference in 98% of studies, and 100 ms slices in 24%.
 constexpr double short_slice_seconds = 2e-3;
+// Beside a bursty process these gave intervals a sixth as wide, but more time goes between them.
+constexpr double brief_slice_seconds = 0.3e-3;
+// Variants this close get the same runs, so that the start of a slice weighs the same in both.
+constexpr double alike_costs = 1.2;
 // How much longer than its measured time a slice may take, where data is restored between runs.
 constexpr double most_slice_overhead = 4;
 // A slow variant gets its five rounds only while they cost no more than this many shares.
@@ -43,13 +47,16 @@ bool is_very_slow(double run_seconds, const Measure& measure) {
   return run_seconds > std::max(process_share(measure) / wanted_rounds, short_slice_seconds);
 }
 
-Schedule make_schedule(const std::vector<RunCost>& costs, const Measure& measure, bool blocks) {
+Schedule make_schedule(const std::vector<RunCost>& costs, const Measure& measure, Slicing slicing) {
   Schedule schedule{.share = process_share(measure)};
-  double slowest = 0;
+  RunCost pace;
   for (const RunCost& cost : costs) {
-    if (!is_very_slow(cost.measured, measure)) slowest = std::max(slowest, cost.measured);
+    if (!is_very_slow(cost.measured, measure) && cost.measured > pace.measured) pace = cost;
   }
-  const double least = blocks ? schedule.share / wanted_rounds : shortest_slice(measure);
+  const double slowest = pace.measured;
+  double least = shortest_slice(measure);
+  if (slicing == Slicing::brief) least = std::min(least, brief_slice_seconds);
+  if (slicing == Slicing::blocks) least = schedule.share / wanted_rounds;
   const double slice = slowest > 0 ? std::ceil(least / slowest) * slowest : least;
   const int rounds = slowest > 0 ? std::max(wanted_rounds, static_cast<int>(schedule.share / slice))
                                  : wanted_rounds;
@@ -57,7 +64,10 @@ Schedule make_schedule(const std::vector<RunCost>& costs, const Measure& measure
   for (const RunCost& cost : costs) {
     Allotment& allotment = schedule.variants.emplace_back();
     if (!is_very_slow(cost.measured, measure)) {
-      allotment.runs = runs_lasting(slice, cost);
+      // A variant that restores much data keeps its own limit on runs.
+      const bool alike = slowest <= alike_costs * cost.measured &&
+                         cost.wall <= most_slice_overhead * cost.measured;
+      allotment.runs = runs_lasting(slice, alike ? pace : cost);
       continue;
     }
     const int slices = slow_variant_slices(cost.measured, schedule.share);

@@ -35,9 +35,13 @@ double process_share(const Measure& measure);
 double shortest_slice(const Measure& measure);
 bool is_very_slow(double run_seconds, const Measure& measure);
 
-// With `blocks`, slices are as long as the least number of rounds allows, for devices on which
-// changing the variant is costly.
-Schedule make_schedule(const std::vector<RunCost>& costs, const Measure& measure, bool blocks);
+enum class Slicing {
+  usual,
+  brief,   // on a busy host, so that most slices fit between two interruptions
+  blocks,  // as long as the least number of rounds allows, where changing the variant is costly
+};
+
+Schedule make_schedule(const std::vector<RunCost>& costs, const Measure& measure, Slicing slicing);
 
 // About how long one variant is measured in all, which for a very slow one exceeds the window.
 double expected_measuring_seconds(double run_seconds, const Measure& measure);

@@ -91,6 +91,12 @@ class Session {
            });
   }
 
+  Slicing slicing() const {
+    if (reprograms()) return Slicing::blocks;
+    // The wall clock counts the wait at the end of each slice, which a brief one would magnify.
+    return order_.busy_host && order_.clock == Clock::device ? Slicing::brief : Slicing::usual;
+  }
+
   bool wants_more(const Contender& contender, int round, double shares) const {
     if (!contender.allotment.rounds.empty()) return round <= contender.allotment.rounds.back();
     return round < schedule_.least_rounds ||
@@ -123,7 +129,7 @@ class Session {
     std::vector<RunCost> costs;
     costs.reserve(contenders_.size());
     for (const Contender& contender : contenders_) costs.push_back(contender.cost);
-    schedule_ = make_schedule(costs, measure_, reprograms());
+    schedule_ = make_schedule(costs, measure_, slicing());
     for (std::size_t i = 0; i < contenders_.size(); ++i) {
       contenders_[i].allotment = schedule_.variants[i];
       contenders_[i].samples = {.process = order_.process, .runs = schedule_.variants[i].runs};

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/units.hpp"
-#include "stats/summary.hpp"
 
 namespace clstudy::measure {
 namespace {
@@ -21,9 +20,10 @@ std::uint64_t runs_for(double slice_seconds, double run_seconds) {
   return static_cast<std::uint64_t>(std::max(1.0, std::round(slice_seconds / run_seconds)));
 }
 
-bool is_steady(std::span<const double> latest) {
-  const auto [least, most] = std::ranges::minmax(latest);
-  return latest.size() == steady_slices && most <= least * steady_spread;
+bool is_steady(std::span<const double> times) {
+  if (times.size() < steady_slices) return false;
+  const auto [least, most] = std::ranges::minmax(times.last(steady_slices));
+  return most <= least * steady_spread;
 }
 
 }  // namespace
@@ -35,22 +35,22 @@ RunCost warm_up(Stopwatch& stopwatch, Script& script, const Measure& measure,
   RunCost cost{std::max(first.measured, least_run_seconds), first.wall};
   if (is_very_slow(std::min(first.measured, rough_seconds), measure)) return cost;
 
-  std::vector<double> latest;
+  std::vector<double> times;
   std::uint64_t runs = 1;
   double spent = 0;
   for (std::size_t slices = 1;; ++slices) {
     const SliceTime slice = stopwatch.time(script, runs, cost.wall * static_cast<double>(runs));
-    if (latest.size() == steady_slices) latest.erase(latest.begin());
-    latest.push_back(std::max(slice.measured / static_cast<double>(runs), least_run_seconds));
-    cost = {stats::median(latest), slice.wall / static_cast<double>(runs)};
+    times.push_back(std::max(slice.measured / static_cast<double>(runs), least_run_seconds));
+    // Interruptions only add time, so the quickest slice gives twins the same cost on a busy host.
+    cost = {std::ranges::min(times), slice.wall / static_cast<double>(runs)};
     spent += slice.wall;
     const std::uint64_t wanted = runs_for(shortest_slice(measure), cost.wall);
     const bool grown = wanted <= 2 * runs;
     const bool spent_enough = spent > warm_up_share * process_share(measure);
-    if (grown && (is_steady(latest) || (spent_enough && (slices >= steady_slices || runs == 1)))) {
+    if (grown && (is_steady(times) || (spent_enough && (slices >= steady_slices || runs == 1)))) {
       return cost;
     }
-    if (!grown) latest.clear();
+    if (!grown) times.clear();
     runs = wanted;
   }
 }

@@ -32,10 +32,11 @@ struct DeviceInfo {
   bool channels = false;
   bool compiler = true;  // false on a board, where changing binaries reprograms the device
   bool emulated = false;
+  bool pinned = false;  // each of PoCL's threads keeps to a core of its own
   CLSTUDY_FIELDS(name, platform, vendor, version, driver, type, runtime, compute_units, clock_mhz,
                  global_memory, max_allocation, local_memory, constant_memory, max_group_size,
                  max_item_sizes, shares_host_memory, images, fp64, fp16, channels, compiler,
-                 emulated)
+                 emulated, pinned)
 };
 
 struct HostInfo {

@@ -77,6 +77,7 @@ std::string timing_sentences(const Settings& settings, bool several_studies) {
   text += fmt::format(
       " A ratio is a variant's time over the baseline's: the mean, over the processes, of each "
       "one's median log-ratio of paired slices. Its 95% interval is Student's t on those medians, "
+      "widened by as much as the ratio wanders within a process, "
       "with a Bonferroni correction for the comparisons of the case. A variant is called faster or "
       "slower when the whole interval lies beyond a margin of {}, and equivalent when it lies "
       "within.",

@@ -69,7 +69,8 @@ std::vector<Text> machine_facts(const CaseResult& result, const Usage& usage) {
               bytes_text(static_cast<double>(device.global_memory), "global"),
               bytes_text(static_cast<double>(device.local_memory), "local")}));
   add("Runtime", commas({device.platform, std::string(trim(device.version)),
-                         device.driver.empty() ? "" : "driver " + device.driver}));
+                         device.driver.empty() ? "" : "driver " + device.driver,
+                         device.pinned ? "a thread pinned to each core" : ""}));
   add("Host", commas({host.cpu, host.cores > 0 ? count_of(host.cores, "core") : "",
                       bytes_text(static_cast<double>(host.memory), "of memory"), host.system}));
   if (usage.ceilings != nullptr) add("Measured ceilings", ceilings_text(*usage.ceilings));

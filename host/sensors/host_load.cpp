@@ -16,9 +16,6 @@
 namespace clstudy::sensors {
 namespace {
 
-// The counters step by 10 ms.
-constexpr double least_load_seconds = 0.3;
-
 std::vector<int> allowed_cores() {
   cpu_set_t set;
   const bool known = ::sched_getaffinity(0, sizeof(set), &set) == 0;
@@ -66,11 +63,12 @@ CpuTimes cpu_times() {
   return times;
 }
 
-std::optional<double> other_load(const CpuTimes& before, const CpuTimes& after) {
+std::optional<double> other_load(const CpuTimes& before, const CpuTimes& after,
+                                 double least_seconds) {
   const double seconds = after.now - before.now;
   const double capacity = seconds * after.cores;
   const double counted = after.counted - before.counted;
-  if (seconds < least_load_seconds || before.cores != after.cores || counted <= capacity / 2) {
+  if (seconds < least_seconds || before.cores != after.cores || counted <= capacity / 2) {
     return std::nullopt;
   }
   // Busy time is sampled at ticks, and can be overcounted; idle time is measured.

@@ -24,6 +24,8 @@ CpuTimes cpu_times();
 
 // The mean number of cores that others used in between, a hypervisor's other guests included.
 // Empty when the time is too short to tell, or the system keeps no account.
-std::optional<double> other_load(const CpuTimes& before, const CpuTimes& after);
+// The counters step by 10 ms, so a shorter time than `least_seconds` tells nothing.
+std::optional<double> other_load(const CpuTimes& before, const CpuTimes& after,
+                                 double least_seconds = 0.3);
 
 }  // namespace clstudy::sensors

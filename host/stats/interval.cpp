@@ -12,9 +12,9 @@ double t_critical(double alpha, double degrees_of_freedom) {
   return boost::math::quantile(boost::math::complement(distribution, alpha / 2));
 }
 
-Interval t_interval(std::span<const double> replicates, double alpha) {
+Interval t_interval(std::span<const double> replicates, double alpha, double unseen_variance) {
   const auto count = static_cast<double>(replicates.size());
-  const double standard_error = standard_deviation(replicates) / std::sqrt(count);
+  const double standard_error = std::sqrt((variance(replicates) + unseen_variance) / count);
   return {mean(replicates), t_critical(alpha, count - 1) * standard_error};
 }
 

@@ -16,7 +16,7 @@ struct Interval {
 double t_critical(double alpha, double degrees_of_freedom);
 
 // An interval for the mean of independent replicates, which misses with probability `alpha`.
-// Needs two values or more.
-Interval t_interval(std::span<const double> replicates, double alpha);
+// Needs two values or more. `unseen_variance` is what each has beyond their scatter.
+Interval t_interval(std::span<const double> replicates, double alpha, double unseen_variance = 0);
 
 }  // namespace clstudy::stats

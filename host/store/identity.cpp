@@ -84,7 +84,8 @@ std::string case_key(const Case& plan, const DeviceInfo& device, const std::stri
   // Memory sizes and clock rates are left out, as runtimes report them differently each time.
   return content_hash(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", plan_text(content), device.name,
                                   device.platform, device.version, device.driver,
-                                  device.compute_units, mode, version()));
+                                  device.compute_units, mode + (device.pinned ? " pinned" : ""),
+                                  version()));
 }
 
 std::string problem(const Case& plan) { return problem_text(plan.experiment, plan.params); }

@@ -55,10 +55,14 @@ void Replicates::read_sensors() {
 
 bool Replicates::try_process(bool closing) {
   last_worker_.reset();
+  const measure::TimeOrder order{.process = next_process(),
+                                 .clock = result_.clock,
+                                 .variants = variants_,
+                                 .closing = closing,
+                                 .busy_host = setting_.host_was_busy()};
   try {
     std::unique_ptr<worker::Worker> worker = setting_.start_worker();
-    const measure::Timing timing =
-        instruments_.time(*worker, {next_process(), result_.clock, variants_, closing});
+    const measure::Timing timing = instruments_.time(*worker, order);
     if (timing.timer_fault.empty()) {
       accept(timing);
       if (closing && instruments_.present()) last_worker_ = std::move(worker);

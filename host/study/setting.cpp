@@ -1,6 +1,15 @@
 #include "study/setting.hpp"
 
+#include "analysis/diagnosis.hpp"
+#include "base/host.hpp"
+
 namespace clstudy::study {
+
+bool Setting::host_was_busy() const {
+  // Brief slices cost little, so a rough look, and half the load that earns a finding, are enough.
+  const std::optional<double> load = sensors::other_load(opening, sensors::cpu_times(), 0.1);
+  return load && analysis::is_busy(2 * *load, core_count(), device.info);
+}
 
 std::unique_ptr<worker::Worker> Setting::start_worker(Environment changes) const {
   changes.insert(device.environment.begin(), device.environment.end());

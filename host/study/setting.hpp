@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/files.hpp"
+#include "sensors/host_load.hpp"
 #include "study/study.hpp"
 
 namespace clstudy::study {
@@ -14,7 +15,10 @@ struct Setting {
   const Options& options;
   Progress& progress;
   ScratchFolder scratch;
+  sensors::CpuTimes opening = sensors::cpu_times();
 
+  // Since the case began. A worker that is still alive counts as another program.
+  bool host_was_busy() const;
   // A fresh process with the case open. Throws worker::WorkerFailure.
   std::unique_ptr<worker::Worker> start_worker(Environment changes = {}) const;
   // The same, for the worker whose build logs are kept.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "base/host.hpp"
 #include "base/text.hpp"
 
 namespace clstudy::worker {
@@ -86,6 +87,19 @@ bool prefer_bundled_libraries(const std::string& library, Environment& environme
   return false;
 }
 
+// Linux can leave a new process's threads on one core for seconds, which makes an NDRange look
+// serial. PoCL binds thread i to core i, which is safe only when it has the whole machine.
+DeviceAddress with_pinned_threads(DeviceAddress device) {
+  DeviceInfo& info = device.info;
+  if (info.runtime != Runtime::pocl || info.type != DeviceType::cpu) return device;
+  constexpr const char* variable = "POCL_AFFINITY";
+  const std::string chosen = environment_variable(variable);
+  info.pinned =
+      chosen.empty() ? may_use_every_core() && info.compute_units == core_count() : chosen == "1";
+  if (info.pinned) device.environment[variable] = "1";
+  return device;
+}
+
 opencl::RuntimeListing await_listing(Worker& worker, const std::string& library) try {
   return worker.listing();
 } catch (const std::runtime_error& failure) {
@@ -124,7 +138,8 @@ Inventory find_devices(const std::vector<std::string>& libraries) {
     if (!loaded.insert(listing.library).second) continue;
     if (!listing.problem.empty()) inventory.failures.push_back({library, listing.problem});
     for (std::size_t ordinal = 0; ordinal < listing.devices.size(); ++ordinal) {
-      inventory.devices.push_back({environment, ordinal, listing.devices[ordinal]});
+      inventory.devices.push_back(
+          with_pinned_threads({environment, ordinal, listing.devices[ordinal]}));
     }
   }
   number_twins(inventory.devices);

@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "stats/interval.hpp"
 #include "stats/summary.hpp"
+#include "stats/wander.hpp"
 
 namespace clstudy::stats {
 namespace {
@@ -30,6 +32,30 @@ TEST(StudentsT, GivesTheIntervalOfTheMean) {
   const Interval interval = t_interval(std::vector<double>{1, 2, 3, 4, 5, 6}, 0.05);
   EXPECT_NEAR(interval.low(), 1.536686, 1e-5);
   EXPECT_NEAR(interval.high(), 5.463314, 1e-5);
+}
+
+TEST(StudentsT, AddsUnseenVarianceToTheScatter) {
+  // The variance of these is 3.5, so the interval is twice as wide.
+  const Interval interval = t_interval(std::vector<double>{1, 2, 3, 4, 5, 6}, 0.05, 10.5);
+  EXPECT_NEAR(interval.half_width, 2 * 1.963314, 1e-5);
+}
+
+TEST(Wander, IsTheVarianceOfStretchesBeyondTheNoise) {
+  const auto wander = [](const std::vector<double>& values) {
+    return wander_variance(std::vector{values, values});
+  };
+  // The stretches' medians have variance 2.5, and the dealt ones, 1, 2, 2, 2 and 3, have 0.5.
+  EXPECT_DOUBLE_EQ(wander({0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4}), 1);
+  EXPECT_DOUBLE_EQ(wander({0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4}), 0);
+  EXPECT_DOUBLE_EQ(wander({0, 1, 2, 3, 4}), 0);
+}
+
+TEST(Wander, IgnoresOneDisturbedSeries) {
+  std::vector<std::vector<double>> series(6, std::vector<double>(20, 1));
+  std::fill_n(series[2].begin(), 4, 9);
+  EXPECT_DOUBLE_EQ(wander_variance(series), 0);
+  series[4] = series[2];
+  EXPECT_GT(wander_variance(series), 0);
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ struct Noise {
   double drift = 0.02;     // a step of a walk that all variants share
   double outliers = 0.05;  // the share of slices that take five times as long
   int rounds = 40;
+  double state = 0;  // a state of the machine that only the last variant feels; it lasts a process
 };
 
 inline double normal(Random& random) {
@@ -37,6 +38,8 @@ inline CaseResult synthetic_case(std::size_t variants) {
 // Adds processes until there are `processes`. `seconds` has each variant's true time.
 inline void sample(CaseResult& result, const std::vector<double>& seconds, const Noise& noise,
                    int processes, Random& random) {
+  const double memory = std::exp(-1.0 / noise.rounds);
+  double state = noise.state > 0 ? noise.state * normal(random) : 0;
   while (static_cast<int>(result.variants[0].samples.size()) < processes) {
     std::vector<double> offsets;
     for (VariantResult& variant : result.variants) {
@@ -46,9 +49,13 @@ inline void sample(CaseResult& result, const std::vector<double>& seconds, const
     double drift = 0;
     for (int round = 0; round < noise.rounds; ++round) {
       drift += noise.drift * normal(random);
+      if (noise.state > 0) {
+        state = memory * state + std::sqrt(1 - memory * memory) * noise.state * normal(random);
+      }
       for (std::size_t i = 0; i < seconds.size(); ++i) {
+        const double level = offsets[i] + drift + (i + 1 == seconds.size() ? state : 0);
         const double spike = random.uniform() < noise.outliers ? 5 : 1;
-        const double factor = spike * std::exp(offsets[i] + drift + noise.slice * normal(random));
+        const double factor = spike * std::exp(level + noise.slice * normal(random));
         Samples& samples = result.variants[i].samples.back();
         samples.round.push_back(round);
         samples.position.push_back(static_cast<int>(i));

@@ -6,6 +6,7 @@
 
 #include "analysis/comparison.hpp"
 #include "analysis/synthetic.hpp"
+#include "stats/interval.hpp"
 
 namespace clstudy::analysis {
 namespace {
@@ -66,6 +67,40 @@ TEST(Comparison, CoversTheTruthUnderDriftAndOutliers) {
     covered += covers(study_of({1e-3, 1.3e-3}, Noise{}, seed).comparisons.at(0), 1.3) ? 1 : 0;
   }
   EXPECT_NEAR(covered, 0.95 * studies, 0.025 * studies);
+}
+
+// How many of 600 studies cover the truth, and their mean width over that of a plain t interval.
+struct Coverage {
+  int own = 0;
+  int plain = 0;
+  double widening = 0;
+};
+
+Coverage coverage_under(const Noise& noise) {
+  constexpr int studies = 600;
+  Coverage coverage;
+  for (int seed = 0; seed < studies; ++seed) {
+    const CaseResult result = study_of({1e-3, 1e-3}, noise, seed);
+    const Comparison& own = result.comparisons.at(0);
+    const stats::Interval plain = stats::t_interval(
+        process_log_ratios(result.variants[1].samples, result.variants[0].samples), 0.05);
+    coverage.own += covers(own, 1) ? 1 : 0;
+    coverage.plain += std::abs(plain.centre) <= plain.half_width ? 1 : 0;
+    coverage.widening += std::log(own.interval[1] / own.ratio) / plain.half_width / studies;
+  }
+  return coverage;
+}
+
+TEST(Comparison, WidensForAStateThatOutlastsAProcess) {
+  const Coverage coverage = coverage_under({.rounds = 100, .state = 0.1});
+  // Wander is only a sign of such a state, so a part of the lost coverage stays lost.
+  EXPECT_LT(coverage.plain, 0.82 * 600);
+  EXPECT_GT(coverage.own, 0.86 * 600);
+  EXPECT_LT(coverage.widening, 1.6);
+}
+
+TEST(Comparison, HardlyWidensForNoiseThatPairingRemoves) {
+  EXPECT_LT(coverage_under({.process = 0, .rounds = 100}).widening, 1.05);
 }
 
 TEST(Comparison, CoversAllOfACasesComparisonsAtOnce) {

@@ -30,7 +30,7 @@ class FakeTiming : public testing::Test {
   }
 
   Timing time_process(int process) {
-    TimeOrder order{process, plan.measure.clock};
+    TimeOrder order{.process = process, .clock = plan.measure.clock, .busy_host = busy_host};
     for (const Variant& each : plan.variants)
       order.variants.push_back({each.name, seconds[each.name]});
     Bench bench(device, observer, plan, scratch.path());
@@ -54,6 +54,7 @@ class FakeTiming : public testing::Test {
   std::string sentence() { return report::verdict_sentence(*study().headline, 0.02); }
 
   Case plan;
+  bool busy_host = false;
   std::map<std::string, double> seconds;
   test::FakeDevice device;
   Observer observer;
@@ -70,6 +71,27 @@ TEST_F(FakeTiming, GivesEachVariantTheWindowInSlicesOfEqualLength) {
     EXPECT_THAT(variant.samples[0].nanoseconds,
                 Each(testing::AllOf(testing::Ge(2'000'000), testing::Le(2'300'000))));
   }
+}
+
+TEST_F(FakeTiming, ShortensSlicesOnABusyHostUnlessTheWallClockTimesThem) {
+  add("a", 0.7e-4);
+  add("b", 0.35e-4);
+  busy_host = true;
+  for (const VariantTiming& variant : time_process(0).variants) {
+    EXPECT_NEAR(variant.samples.nanoseconds.at(0), 350'000, 1000);
+  }
+  plan.measure.clock = Clock::wall;
+  EXPECT_GE(time_process(0).variants[0].samples.nanoseconds.at(0), 2'000'000);
+}
+
+TEST_F(FakeTiming, GivesVariantsOfNearlyOneSpeedTheSameRuns) {
+  add("a", 1.1e-4);
+  add("near", 1e-4);
+  add("far", 0.8e-4);
+  const Timing timing = time_process(0);
+  EXPECT_EQ(timing.variants[0].samples.runs, 19);
+  EXPECT_EQ(timing.variants[1].samples.runs, 19);
+  EXPECT_EQ(timing.variants[2].samples.runs, 26);
 }
 
 TEST_F(FakeTiming, WordsEachVerdict) {
