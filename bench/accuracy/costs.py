@@ -29,11 +29,14 @@ def bare(setup: Setup) -> Iterator[str]:
         ratios = []
         for seed in range(setup.trials):
             case = setup.run(experiment, seed, ["--variant", style], n=n)
-            ours = next(each["seconds"] for each in case["variants"] if each["name"] == style)
-            device, launches = case["device"]["name"], max(1, round(0.02 / ours))
+            variant = next(each for each in case["variants"] if each["name"] == style)
+            ours, device = variant["seconds"], case["device"]["name"]
+            # As many processes, and batches of as many launches, as clstudy had.
             theirs = statistics.geometric_mean(
-                statistics.median(bare_seconds(setup, device, style, n, launches, 9))
-                for _ in range(4)
+                statistics.median(
+                    bare_seconds(setup, device, style, n, each["runs"], len(each["round"]))
+                )
+                for each in variant["samples"]
             )
             ratios.append(ours / theirs)
         yield f"{style}, n = {n}, {ours * 1e6:.1f} µs: {spread(ratios)} times the bare loop"

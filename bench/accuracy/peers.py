@@ -38,7 +38,14 @@ def tuner_times(device: str, styles: list[str], iterations: int) -> list[float]:
         shape = {"block_size_x": [group]}
         with contextlib.redirect_stdout(io.StringIO()):
             results, _ = kernel_tuner.tune_kernel(
-                "complex_multiply", source, size, arguments, shape, iterations=iterations, **where
+                "complex_multiply",
+                source,
+                size,
+                arguments,
+                shape,
+                iterations=iterations,
+                lang="OpenCL",
+                **where,
             )
         times.append(results[0]["time"] / 1e3)
     return times

@@ -23,7 +23,7 @@ CpuTimes parse_cpu_times(std::string_view stat, const std::vector<int>& allowed,
 CpuTimes cpu_times();
 
 // The mean number of cores that others used in between, a hypervisor's other guests included.
-// Empty when the time is too short to tell, or the system keeps no account.
+// Empty when the system keeps no account.
 // The counters step by 10 ms, so a shorter time than `least_seconds` tells nothing.
 std::optional<double> other_load(const CpuTimes& before, const CpuTimes& after,
                                  double least_seconds = 0.3);
