@@ -58,5 +58,22 @@ TEST(Wander, IgnoresOneDisturbedSeries) {
   EXPECT_GT(wander_variance(series), 0);
 }
 
+// Six series of 100 values at 1, but for one stretch that alternates between these two.
+double wander_with_stretch(double even, double odd) {
+  std::vector<std::vector<double>> series(6, std::vector<double>(100, 1));
+  for (std::size_t i = 30; i < 40; ++i) series[2][i] = i % 2 == 0 ? even : odd;
+  return wander_variance(series);
+}
+
+TEST(Wander, CountsOneClearVisitToAnotherLevel) {
+  // The shift is 2 in one stretch of 60, and the series' two steps make little noise.
+  EXPECT_NEAR(wander_with_stretch(3, 3), 4.0 / 60, 1e-4);
+  EXPECT_DOUBLE_EQ(wander_with_stretch(1, 1), 0);
+}
+
+TEST(Wander, DoesNotCountABurstOfNoiseWithTheSameMedian) {
+  EXPECT_DOUBLE_EQ(wander_with_stretch(1, 5), 0);
+}
+
 }  // namespace
 }  // namespace clstudy::stats
