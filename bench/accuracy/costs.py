@@ -24,6 +24,7 @@ def bare(setup: Setup) -> Iterator[str]:
     for style, n, experiment in (
         ("ndrange", 1 << 8, COMPLEX_MULTIPLY),
         ("swi", 1 << 20, COMPLEX_MULTIPLY),
+        ("ndrange", 16_000_000, tuned),
         ("ndrange", 1 << 24, tuned),
     ):
         ratios = []
