@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/text.hpp"
 #include "source/preprocess.hpp"
 
 namespace clstudy::init {
@@ -39,6 +40,13 @@ source::Declarations read_side(Side& side, Sketch& sketch) {
   }
   tokens = source::preprocess({.source = side.path, .defines = side.defines});
   all = source::read_declarations(tokens);
+  if (all.kernels.empty()) {
+    std::vector<std::string> types;
+    types.reserve(side.defines.size());
+    for (const Define& define : side.defines) types.push_back("'" + define.name + "'");
+    throw InputError({side.path}, "no kernel is left once float stands in for the unknown type " +
+                                      join(types, " and ") + "; define or correct it in the file");
+  }
   for (const std::string& macro : undefined_macros(tokens, all)) {
     side.defines.push_back({macro, macro});
     if (std::ranges::count(sketch.macros, macro) == 0) sketch.macros.push_back(macro);

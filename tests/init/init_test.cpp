@@ -1,5 +1,6 @@
 #include "init/init.hpp"
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -174,6 +175,13 @@ TEST_F(Init, OutIsRelativeToItselfAndNeverOverwritten) {
 TEST_F(Init, RefusesAFileWithoutKernels) {
   EXPECT_THROW(planned({"// kernel void k() {}"}), InputError);
   EXPECT_THROW(starting_experiment({folder_.path("missing.cl")}, ""), InputError);
+}
+
+TEST_F(Init, RefusesAFileWhoseKernelsAGuessedTypeRemoves) {
+  const std::string path =
+      folder_.write("k.cl", "#ifndef T\nkernel void k(global T* out) {}\n#endif\n");
+  EXPECT_THAT([&] { starting_experiment({path}, ""); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("unknown type 'T'")));
 }
 
 }  // namespace
