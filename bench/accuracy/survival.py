@@ -65,7 +65,8 @@ def growth(setup: Setup) -> Iterator[str]:
         command = setup.command("run", HERE / "planted.yaml", steps=steps)
         command += ["--out", out, "--window", setup.window, "--processes", "2"]
         run = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        descriptors, resident = [], []
+        descriptors: list[int] = []
+        resident: list[int] = []
         for line in run.stdout or []:
             if line.startswith(b"| variant") and len(resident) < setup.trials - 1:
                 descriptors.append(len(os.listdir(f"/proc/{run.pid}/fd")))
