@@ -8,13 +8,13 @@
 namespace clstudy::expression {
 namespace {
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   constexpr std::size_t most = 80;
   return "'" + std::string(text.substr(0, most)) + (text.size() > most ? "...'" : "'");
 }
 
 InputError syntax_error(std::string_view text, const Place& place, const Fault& fault) {
-  return {place, is_name(text) ? fault.problem : "in " + quoted(text) + ": " + fault.problem};
+  return {place, is_name(text) ? fault.problem : "in " + in_quotes(text) + ": " + fault.problem};
 }
 
 bool is_whole(double number, double limit) {
@@ -44,7 +44,7 @@ struct Compiled::Code {
       const auto index = std::ranges::find(variables, name) - variables.begin();
       if (index < std::ssize(variables)) shown.set(name, values[index]);
     }
-    return quoted(text) + (shown.entries.empty() ? "" : " with " + shown.text());
+    return in_quotes(text) + (shown.entries.empty() ? "" : " with " + shown.text());
   }
 };
 

@@ -74,7 +74,7 @@ class StepReader {
       node.fail(
           "a step is a launch such as {kernel: k, args: [a], global: n}, "
           "or a map with 'repeat', 'swap' or 'together'");
-    if (node.find("swap") != nullptr) return swap(node);
+    if (node.find("swap") != nullptr) return swap_step(node);
     if (node.find("together") != nullptr) return together(node);
     const auto belongs = [&](const std::string& key) { return node.find(key) != nullptr; };
     if (std::ranges::any_of(keys_of(Section::repeat), belongs)) return repeat(node);
@@ -123,7 +123,7 @@ class StepReader {
     return step;
   }
 
-  Step swap(const Node& node) const {
+  Step swap_step(const Node& node) const {
     node.allow_keys(keys_of(Section::swap));
     const Node& pair = node.at("swap");
     const std::vector<const Node*> names = pair.items();
