@@ -47,6 +47,20 @@ llvm_packages() {
   fi
 }
 
+install_for_tests() {
+  local llvm
+  read -ra llvm <<<"$(llvm_packages)"
+  install_missing "${build_packages[@]}" libgtest-dev libgmock-dev oclgrind cmark-gfm "${llvm[@]}"
+}
+
+install_for_linters() {
+  local llvm
+  read -ra llvm <<<"$(llvm_packages)"
+  # Other versions of clang-format format differently.
+  install_missing "${build_packages[@]}" libgtest-dev libgmock-dev libclblast-dev clang-format-14 \
+    clang-tidy-14 shellcheck git python3-venv "${llvm[@]}"
+}
+
 # build TARGET [CMAKE OPTION]...
 build() {
   local target=$1
