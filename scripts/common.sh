@@ -47,18 +47,20 @@ llvm_packages() {
   fi
 }
 
-install_for_tests() {
+# install_for_all_code [PACKAGE]...: also what the tests and the estimator compile against.
+install_for_all_code() {
   local llvm
   read -ra llvm <<<"$(llvm_packages)"
-  install_missing "${build_packages[@]}" libgtest-dev libgmock-dev oclgrind cmark-gfm "${llvm[@]}"
+  install_missing "${build_packages[@]}" libgtest-dev libgmock-dev "${llvm[@]}" "$@"
+}
+
+install_for_tests() {
+  install_for_all_code oclgrind cmark-gfm
 }
 
 install_for_linters() {
-  local llvm
-  read -ra llvm <<<"$(llvm_packages)"
   # Other versions of clang-format format differently.
-  install_missing "${build_packages[@]}" libgtest-dev libgmock-dev libclblast-dev clang-format-14 \
-    clang-tidy-14 shellcheck git python3-venv "${llvm[@]}"
+  install_for_all_code libclblast-dev clang-format-14 clang-tidy-14 shellcheck git python3-venv
 }
 
 # build TARGET [CMAKE OPTION]...
