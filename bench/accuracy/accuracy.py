@@ -24,6 +24,7 @@ PLAN: list[tuple[Figure, int, str, bool]] = [
     (verdicts.coverage, 30, "3s", True),
     (verdicts.extension, 20, "300ms", False),
     (costs.share, 7, "3s", False),
+    (costs.diagnosis, 7, "3s", False),
     (costs.bare, 7, "300ms", False),
     (peers.check, 7, "2ms", False),
     (costs.memory, 1, "50ms", False),

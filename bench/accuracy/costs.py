@@ -6,7 +6,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 
-from harness import COMPLEX_MULTIPLY, ROOT, Setup, edited, output_of, spread
+from harness import COMPLEX_MULTIPLY, ROOT, Setup, edited, output_of, seconds_of, spread
 
 
 def bare_seconds(
@@ -53,6 +53,18 @@ def share(setup: Setup) -> Iterator[str]:
         loop = sum(each["wall_seconds"] for variant in variants for each in variant["samples"])
         of_loop.append(measured / loop)
     yield f"measured time is {spread(of_run)} of the run, and {spread(of_loop)} of its slices"
+
+
+def diagnosis(setup: Setup) -> Iterator[str]:
+    """An upper bound: `check` diagnoses the code as a run does, and also builds and verifies it."""
+    shares = []
+    for seed in range(setup.trials):
+        start = time.monotonic()
+        setup.run(COMPLEX_MULTIPLY, seed, n="2^20")
+        run = time.monotonic() - start
+        check = seconds_of(setup.command("check", COMPLEX_MULTIPLY, n="2^20"))
+        shares.append(check / (run - check))
+    yield f"`check` takes {spread(shares)} of the rest of a run"
 
 
 def peak_bytes(command: list[str]) -> int:

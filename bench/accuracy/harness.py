@@ -69,6 +69,12 @@ def output_of(command: Sequence[object]) -> str:
     return done.stdout
 
 
+def seconds_of(command: list[str]) -> float:
+    start = time.monotonic()
+    output_of(command)
+    return time.monotonic() - start
+
+
 def rate(hits: Sequence[bool]) -> str:
     """A count with its 95% Wilson interval."""
     count, trials, z = sum(hits), len(hits), 1.96

@@ -5,12 +5,11 @@ import importlib.util
 import io
 import statistics
 import sys
-import time
 from collections.abc import Iterator
 from typing import Any
 
 from costs import bare_seconds
-from harness import COMPLEX_MULTIPLY, HERE, MARGIN, ROOT, TWINS, Setup, output_of, rate, spread
+from harness import COMPLEX_MULTIPLY, HERE, MARGIN, ROOT, TWINS, Setup, rate, seconds_of, spread
 
 N = 1 << 20
 INSTALLED = all(map(importlib.util.find_spec, ("kernel_tuner", "pyopencl", "scipy")))
@@ -74,12 +73,6 @@ def peers(setup: Setup) -> Iterator[str]:
     both = [a and b for a, b in zip(significant, large, strict=True)]
     yield f"all of A, then all of B: over 2% apart in {rate(large)}"
     yield f"with Mann–Whitney: different in {rate(significant)}, and by over 2% in {rate(both)}"
-
-
-def seconds_of(command: list[str]) -> float:
-    start = time.monotonic()
-    output_of(command)
-    return time.monotonic() - start
 
 
 def check(setup: Setup) -> Iterator[str]:
