@@ -18,7 +18,7 @@ struct RunCost {
 
 struct Allotment {
   std::uint64_t runs = 1;  // in each slice
-  // For a very slow variant, the only rounds that it takes part in. Empty for the others.
+  // For a very slow variant, the rounds that are planned for it. Empty for the others.
   std::vector<int> rounds;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 // A variant with long slices stops a little past its share, while the others catch up.
 constexpr double most_overshoot = 1.2;
-// Where restoring data or flushing the cache dwarfs the kernel, the window is cut short.
+// Where restoring data, flushing the cache or waiting dwarfs the kernel, the window is cut short.
 constexpr double most_wall_shares = 10;
 // A run this long warms itself up in a negligible part of its time.
 constexpr double self_warming_seconds = 0.5;
@@ -98,16 +98,18 @@ class Session {
   }
 
   bool wants_more(const Contender& contender, int round, double shares) const {
-    if (!contender.allotment.rounds.empty()) return round <= contender.allotment.rounds.back();
-    return round < schedule_.least_rounds ||
+    const std::vector<int>& rounds = contender.allotment.rounds;
+    return round < (rounds.empty() ? schedule_.least_rounds : rounds.back() + 1) ||
            (contender.measured < shares * schedule_.share &&
             contender.samples.wall_seconds < most_wall_shares * schedule_.share);
   }
 
   bool takes_part(const Contender& contender, int round) const {
     const std::vector<int>& rounds = contender.allotment.rounds;
-    return rounds.empty() ? wants_more(contender, round, most_overshoot)
-                          : std::ranges::binary_search(rounds, round);
+    if (rounds.empty()) return wants_more(contender, round, most_overshoot);
+    // A very slow variant that proves quicker than its warm-up makes up its share at the end.
+    return round > rounds.back() ? wants_more(contender, round, 1)
+                                 : std::ranges::binary_search(rounds, round);
   }
 
   void time_slice(Contender& contender, int round, int position) {

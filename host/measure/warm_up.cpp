@@ -15,6 +15,8 @@ constexpr double steady_spread = 1.1;
 // A noisy machine is never steady, so warming up ends after this part of the process's share.
 constexpr double warm_up_share = 0.05;
 constexpr double least_run_seconds = 1e-9;
+// A shorter run may owe its time to one interruption, so it is never judged alone.
+constexpr double long_run_seconds = 20e-3;
 
 std::uint64_t runs_for(double slice_seconds, double run_seconds) {
   return static_cast<std::uint64_t>(std::max(1.0, std::round(slice_seconds / run_seconds)));
@@ -33,7 +35,8 @@ RunCost warm_up(Stopwatch& stopwatch, Script& script, const Measure& measure,
   // The first run loads code and binds steps, so it says little about the next.
   const SliceTime first = stopwatch.time(script, 1, rough_seconds);
   RunCost cost{std::max(first.measured, least_run_seconds), first.wall};
-  if (is_very_slow(std::min(first.measured, rough_seconds), measure)) return cost;
+  const double quickest = std::min(first.measured, rough_seconds);
+  if (quickest > long_run_seconds && is_very_slow(quickest, measure)) return cost;
 
   std::vector<double> times;
   std::uint64_t runs = 1;
@@ -47,9 +50,8 @@ RunCost warm_up(Stopwatch& stopwatch, Script& script, const Measure& measure,
     const std::uint64_t wanted = runs_for(shortest_slice(measure), cost.wall);
     const bool grown = wanted <= 2 * runs;
     const bool spent_enough = spent > warm_up_share * process_share(measure);
-    if (grown && (is_steady(times) || (spent_enough && (slices >= steady_slices || runs == 1)))) {
-      return cost;
-    }
+    const bool seen_enough = slices >= steady_slices || cost.wall > long_run_seconds;
+    if (grown && (is_steady(times) || (spent_enough && seen_enough))) return cost;
     if (!grown) times.clear();
     runs = wanted;
   }

@@ -10,9 +10,8 @@ TEST_F(Engine, ARunStoresEverySliceAndPrintsPlainTextIntoAPipe) {
   EXPECT_EQ(result().plan.seed, 7);
   EXPECT_EQ(result().run.command, "clstudy run --window 60ms --seed 7 --device pocl study.yaml");
   for (const VariantResult& each : result().variants) {
-    EXPECT_GE(each.measured_seconds, 0.06);
-    ASSERT_EQ(each.samples.size(), 6);
-    for (const Samples& samples : each.samples) EXPECT_FALSE(samples.nanoseconds.empty());
+    EXPECT_EQ(each.samples.size(), 6);
+    expect_whole_shares(each);
   }
   EXPECT_TRUE(result().has_finding("short-window", "good"));
   EXPECT_FALSE(result().has_finding("timer-mismatch", ""));

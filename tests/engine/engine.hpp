@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "store/results_folder.hpp"
 #include "support/workspace.hpp"
 
@@ -42,6 +44,19 @@ class Engine : public testing::Test, public Workspace {
     EXPECT_EQ(name_of(variant(name).status), name_of(status))
         << name << ": " << variant(name).message;
     EXPECT_THAT(variant(name).message, HasSubstr(message)) << name;
+  }
+
+  // Each process measures its share of the window, unless a busy host makes that cost ten shares.
+  void expect_whole_shares(const VariantResult& variant) const {
+    const double share = result().plan.measure.window / result().plan.measure.processes;
+    double total = 0;
+    for (const Samples& samples : variant.samples) {
+      const auto& slices = samples.nanoseconds;
+      const double measured = 1e-9 * std::accumulate(slices.begin(), slices.end(), 0.0);
+      EXPECT_GE(std::max(measured, samples.wall_seconds / 10), 0.9999 * share) << variant.name;
+      total += measured;
+    }
+    EXPECT_NEAR(variant.measured_seconds, total, 1e-9) << variant.name;
   }
 
   ProgramOutput output;

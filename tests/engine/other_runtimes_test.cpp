@@ -108,7 +108,8 @@ variants:
       << output.out;
   EXPECT_TRUE(result().has_finding("timer-mismatch", ""));
   EXPECT_EQ(result().clock, Clock::wall);
-  EXPECT_GE(variant("good").measured_seconds, 0.02);
+  EXPECT_EQ(variant("good").samples.size(), 2);
+  expect_whole_shares(variant("good"));
   expect_status("precise", Status::unsupported, "fp64");
 }
 

@@ -151,6 +151,37 @@ TEST_F(FakeTiming, AVerySlowVariantDoesNotLengthenTheOthersSlices) {
   EXPECT_NEAR(study().comparisons.at(1).ratio, 1e-3 / 3.5, 1e-9);
 }
 
+TEST_F(FakeTiming, ASlowVariantThatSpeedsUpStillGetsItsShare) {
+  add("steady", 1e-3);
+  add("waking", 0.2);
+  device.kernel_seconds = [](const std::string& name, std::size_t run) {
+    if (name == "steady") return 1e-3;
+    return run == 0 ? 0.2 : 0.06;
+  };
+  EXPECT_THAT(time_process(0).variants[1].samples.nanoseconds,
+              testing::AllOf(testing::SizeIs(9), Each(60'000'000)));
+}
+
+TEST_F(FakeTiming, AnInterruptedVariantIsNotTakenForASlowOne) {
+  plan.measure.window = 0.06;
+  add("steady", 1e-5);
+  add("interrupted", 4e-3);
+  device.kernel_seconds = [](const std::string& name, std::size_t run) {
+    return name == "interrupted" && run < 2 ? 4e-3 : 1e-5;
+  };
+  const Timing timing = time_process(0);
+  EXPECT_EQ(timing.variants[1].samples.runs, timing.variants[0].samples.runs);
+  EXPECT_EQ(timing.variants[1].samples.round, timing.variants[0].samples.round);
+}
+
+TEST_F(FakeTiming, EndsEarlyWhenWaitingCostsTenTimesTheShare) {
+  device.waking_seconds = 0.1;
+  add("a", 1e-3);
+  const Samples samples = time_process(1).variants[0].samples;
+  EXPECT_NEAR(samples.wall_seconds, 5, 0.11);
+  EXPECT_EQ(samples.round.size(), 50);
+}
+
 TEST_F(FakeTiming, LeavesTheWarmUpOut) {
   add("a", 1e-3);
   device.kernel_seconds = [](const std::string&, std::size_t run) {

@@ -1,1 +1,0 @@
-clstudy_tests(measure clstudy_measure clstudy_analysis clstudy_report)
