@@ -71,9 +71,24 @@ TEST_F(Emulator, RunsBinariesThatItSaved) {
   expect_status("junk", Status::build_failed, "junk.aocx does not load");
 }
 
+// A batch of every shipped study at the small size that it names for `--deep`. The sizes for timing
+// would cost the emulator minutes.
+std::string every_study_made_small() {
+  const std::string key = "deep:";
+  std::string batch = "experiments:\n";
+  for (const auto& file : std::filesystem::directory_iterator(source_path("experiments"))) {
+    if (file.path().extension() != ".yaml") continue;
+    batch += "  - path: '" + replace_all(file.path().string(), "'", "''") + "'\n";
+    for (const std::string& line : split_lines(read_file(file.path()))) {
+      if (line.starts_with(key)) batch += "    set:" + line.substr(key.size()) + "\n";
+    }
+  }
+  return batch;
+}
+
 TEST_F(Emulator, VerifiesEveryStudyThatNeedsNoImage) {
-  output = clstudy({"check", source_path("batches/quick.yaml"), "--device", "intel-fpga-emulator",
-                    "--out", "out"});
+  write("all.yaml", every_study_made_small());
+  output = clstudy({"check", "all.yaml", "--device", "intel-fpga-emulator", "--out", "out"});
   ASSERT_EQ(output.exit_status, exit_ok) << output.out << output.err;
   bool ran_channels = false;
   for (const CaseResult& each : store::load_results(path("out")).cases) {

@@ -1,2 +1,0 @@
-clstudy_tests(engine clstudy_store clstudy_opencl)
-add_dependencies(test_engine clstudy)
