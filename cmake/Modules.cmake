@@ -6,6 +6,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_UNITY_BUILD ${CLSTUDY_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# A static library need not wait for the ones that it uses.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${CLSTUDY_WERROR}>:-Werror>)
 # Designated initialisers leave members at their defaults on purpose.
@@ -31,16 +33,10 @@ function(clstudy_module name)
   add_library(clstudy_${name} STATIC ${sources})
   target_include_directories(clstudy_${name} PUBLIC ${PROJECT_SOURCE_DIR}/host)
   target_link_libraries(clstudy_${name} PRIVATE fmt::fmt ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY CLSTUDY_MODULES clstudy_${name})
 endfunction()
 
-# The test program `test_<name>`, made of this folder's sources. ARGN is what it links.
-function(clstudy_tests name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  add_executable(test_${name} ${sources})
-  # Tests spend their time in the product, so optimising them would only slow the build.
-  target_compile_options(test_${name} PRIVATE -O0)
-  target_link_libraries(test_${name} PRIVATE
-    test_support clstudy_base clstudy_model fmt::fmt GTest::gmock GTest::gtest_main ${ARGN})
-  gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${name} TIMEOUT 600)
+# For a module on no hot path: -O1 compiles in two thirds of the time.
+function(clstudy_optimise_lightly name)
+  target_compile_options(clstudy_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()

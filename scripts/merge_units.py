@@ -16,8 +16,8 @@ Unit = dict[str, str]
 
 def group_of(unit: Unit, build: Path) -> str | None:
     """The estimator and the benchmarks stay apart, since each has a `main` of its own."""
-    top, module, *_ = Path(unit["directory"]).relative_to(build).parts
-    return None if top == "bench" or module == "estimator" else top
+    top, *below = Path(unit["directory"]).relative_to(build).parts
+    return None if top == "bench" or "estimator" in below else top
 
 
 def merged(units: list[Unit], file: Path) -> Unit:

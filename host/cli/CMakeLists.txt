@@ -1,4 +1,5 @@
 clstudy_module(cli CLI11::CLI11 nlohmann_json::nlohmann_json)
+clstudy_optimise_lightly(cli)
 
 # The commands draw on every other module.
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/host ../*/CMakeLists.txt)

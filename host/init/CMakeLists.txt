@@ -1,1 +1,2 @@
 clstudy_module(init clstudy_base clstudy_model clstudy_expression clstudy_source)
+clstudy_optimise_lightly(init)

@@ -1,12 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *_target.cpp)
 add_library(fuzz_targets OBJECT ${sources} targets.cpp libfuzzer_entry.cpp)
-target_compile_options(fuzz_targets PRIVATE -O0)
 target_link_libraries(fuzz_targets PUBLIC test_support fmt::fmt GTest::gmock clstudy_data
   clstudy_document clstudy_expression clstudy_init clstudy_inspect clstudy_oclgrind clstudy_plan
   clstudy_report clstudy_store clstudy_vendor_reports)
-
-clstudy_tests(fuzz fuzz_targets)
-set_property(TARGET test_fuzz PROPERTY SOURCES targets_test.cpp)
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz)

@@ -1,0 +1,23 @@
+# Tests spend their time in the product, so optimising them would only slow the build.
+add_compile_options(-O0)
+
+add_subdirectory(support)
+add_subdirectory(fuzz)
+
+add_library(mock_nvml MODULE calibrate/mock/nvml.cpp)
+set_target_properties(mock_nvml PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(support|fuzz)/[^/]*$")
+add_executable(clstudy_tests ${sources} fuzz/targets_test.cpp)
+# Each unit instantiates the same templates again, so two large ones build fastest on two cores.
+list(LENGTH sources count)
+math(EXPR half "${count} / 2 + 1")
+set_target_properties(clstudy_tests PROPERTIES UNITY_BUILD_BATCH_SIZE ${half})
+
+get_property(modules GLOBAL PROPERTY CLSTUDY_MODULES)
+target_link_libraries(clstudy_tests PRIVATE test_support fuzz_targets ${modules} fmt::fmt
+  nlohmann_json::nlohmann_json opencl_clhpp PNG::PNG GTest::gmock GTest::gtest_main)
+add_dependencies(clstudy_tests programs generated_files mock_nvml)
+gtest_discover_tests(clstudy_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  PROPERTIES TIMEOUT 600)

@@ -1,1 +1,0 @@
-clstudy_tests(analysis clstudy_analysis clstudy_stats)

@@ -1,1 +1,0 @@
-clstudy_tests(base nlohmann_json::nlohmann_json)

@@ -1,1 +1,0 @@
-clstudy_tests(compare clstudy_compare)

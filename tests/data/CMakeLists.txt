@@ -1,1 +1,0 @@
-clstudy_tests(data clstudy_data opencl_clhpp PNG::PNG)

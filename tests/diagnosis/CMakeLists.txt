@@ -1,2 +1,0 @@
-clstudy_tests(diagnosis clstudy_store clstudy_oclgrind)
-add_dependencies(test_diagnosis clstudy)

@@ -1,1 +1,0 @@
-clstudy_tests(experiment clstudy_experiment)

@@ -1,1 +1,0 @@
-clstudy_tests(expression clstudy_expression)

@@ -1,2 +1,0 @@
-clstudy_tests(findings clstudy_analysis clstudy_store)
-add_dependencies(test_findings clstudy)

@@ -1,5 +1,0 @@
-clstudy_tests(fpga clstudy_fpga clstudy_plan nlohmann_json::nlohmann_json)
-add_dependencies(test_fpga clstudy)
-if(TARGET clstudy-estimate)
-  add_dependencies(test_fpga clstudy-estimate)
-endif()

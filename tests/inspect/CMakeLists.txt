@@ -1,1 +1,0 @@
-clstudy_tests(inspect clstudy_inspect clstudy_oclgrind)

@@ -1,2 +1,0 @@
-clstudy_tests(kernels_as_found nlohmann_json::nlohmann_json)
-add_dependencies(test_kernels_as_found clstudy)

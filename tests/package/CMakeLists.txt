@@ -1,5 +1,0 @@
-clstudy_tests(package clstudy_store)
-add_dependencies(test_package generated_files)
-if(TARGET clstudy-estimate)
-  add_dependencies(test_package clstudy-estimate)
-endif()

@@ -1,1 +1,0 @@
-clstudy_tests(plan clstudy_plan nlohmann_json::nlohmann_json)

@@ -1,1 +1,0 @@
-clstudy_tests(report clstudy_report clstudy_chart clstudy_document clstudy_store)

@@ -1,2 +1,0 @@
-clstudy_tests(slurm clstudy_slurm clstudy_store)
-add_dependencies(test_slurm clstudy)

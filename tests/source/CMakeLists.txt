@@ -1,1 +1,0 @@
-clstudy_tests(source clstudy_source)

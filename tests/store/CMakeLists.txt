@@ -1,1 +1,0 @@
-clstudy_tests(store clstudy_store)

@@ -1,2 +1,0 @@
-clstudy_tests(vendor_reports clstudy_vendor_reports nlohmann_json::nlohmann_json)
-add_dependencies(test_vendor_reports clstudy)
