@@ -11,6 +11,10 @@ is_installed() {
   [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]
 }
 
+is_debian_12() {
+  grep -q '^VERSION_ID="12"' /etc/os-release 2>/dev/null
+}
+
 as_root() {
   if ((EUID == 0)); then
     "$@"
@@ -40,7 +44,7 @@ install_missing() {
 
 # The LLVM that this release's PoCL brings along anyway, for `clstudy fpga estimate`.
 llvm_packages() {
-  if grep -q '^VERSION_ID="12"' /etc/os-release 2>/dev/null; then
+  if is_debian_12; then
     echo llvm-15-dev clang-15
   else
     echo llvm-dev clang
@@ -58,9 +62,18 @@ install_for_tests() {
   install_for_all_code oclgrind cmark-gfm
 }
 
+# Version 22 skips system headers, which makes it three times as fast. Ubuntu 24.04 lacks it.
+clang_tidy() {
+  if is_debian_12; then
+    echo clang-tidy-22
+  else
+    echo clang-tidy-14
+  fi
+}
+
 install_for_linters() {
   # Other versions of clang-format format differently.
-  install_for_all_code libclblast-dev clang-format-14 clang-tidy-14 shellcheck git python3-venv
+  install_for_all_code libclblast-dev clang-format-14 "$(clang_tidy)" shellcheck git python3-venv
 }
 
 # build TARGET [CMAKE OPTION]...

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
 #include <map>
 
@@ -90,7 +89,7 @@ int run(std::size_t megabytes) {
 
 int main(int argc, char** argv) {
   try {
-    return clstudy::data::run(argc > 1 ? std::max(1L, std::atol(argv[1])) : 1000);
+    return clstudy::data::run(argc > 1 ? std::max(1L, std::stol(argv[1])) : 1000);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return clstudy::exit_failed;

@@ -16,6 +16,8 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::vector<std::string> split_lines(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+// The number at the start of `text`, or 0 where there is none or it does not fit.
+int leading_integer(std::string_view text);
 
 // "1 element", "1,024 elements"
 std::string count_of(std::size_t count, std::string_view noun);

@@ -37,6 +37,7 @@ class Prober {
       timing = worker_.time(order);
     }
     std::vector<Samples> samples;
+    samples.reserve(names.size());
     for (std::size_t i = 0; i < names.size(); ++i) samples.push_back(timing.variants.at(i).samples);
     return samples;
   }

@@ -130,8 +130,7 @@ class CaseJudge {
   std::optional<Reading> read(const std::string& name) const {
     const auto time = time_shift(name);
     if (!time) return std::nullopt;
-    const Reading alone =
-        widened(*time, drift_ + (beside_other_load(pair_) ? std::log(2.0) : 0), "");
+    Reading alone = widened(*time, drift_ + (beside_other_load(pair_) ? std::log(2.0) : 0), "");
     const auto ratio = name == anchor_ ? std::nullopt : ratio_shift(name);
     if (!ratio) return alone;
     if (same_conditions_ && same_code(pair_, anchor_)) {

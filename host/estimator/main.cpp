@@ -5,7 +5,7 @@
 #include "base/json.hpp"
 #include "estimator/kernel_model.hpp"
 
-int main(int count, char** /*words*/) {
+int main(int count, char** /*words*/) try {
   using namespace clstudy;
   if (count > 1 || isatty(STDIN_FILENO) != 0) {
     std::cerr << "clstudy runs this program itself: use `clstudy fpga estimate FILE`\n";
@@ -19,4 +19,7 @@ int main(int count, char** /*words*/) {
   }
   std::cout << dump_json(encode(analysis)) << '\n';
   return exit_ok;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return clstudy::exit_failed;
 }

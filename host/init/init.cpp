@@ -173,6 +173,7 @@ class Printer {
     line("  " + yaml(side.name) + ":");
     line("    source: " + yaml(path_from_folder(side.path)));
     std::vector<std::string> defines;
+    defines.reserve(side.defines.size());
     for (const Define& define : side.defines)
       defines.push_back(yaml(define.name) + ": " + yaml(define.value));
     if (!defines.empty()) {
@@ -228,6 +229,7 @@ class Printer {
     const std::vector<std::string> group = group_size(call);
     std::vector<std::string> guesses;
     std::vector<std::string> args;
+    args.reserve(call.shared.size());
     for (std::size_t i = 0; i < call.shared.size(); ++i)
       args.push_back(argument(call, i, group, guesses));
     line(first + "kernel: " + yaml(call.kernel.name));

@@ -3,7 +3,6 @@
 #include <elf.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "inspect/listing.hpp"
 
@@ -21,7 +20,7 @@ std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64
 template <class Record>
 std::vector<Record> records(std::string_view bytes) {
   std::vector<Record> all(bytes.size() / sizeof(Record));
-  if (!all.empty()) std::memcpy(all.data(), bytes.data(), all.size() * sizeof(Record));
+  bytes.copy(reinterpret_cast<char*>(all.data()), all.size() * sizeof(Record));
   return all;
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 
 #include "base/text.hpp"
 #include "inspect/quote.hpp"
@@ -40,7 +39,7 @@ std::optional<Warning> read_warning(std::string line) {
   if (end == line.npos || end == 0 || !is_digit(line[end - 1])) return Warning{{}, line.substr(at)};
   std::vector<std::string> parts = split(line.substr(0, end), ':');
   if (parts.size() < 3) return Warning{{}, line.substr(at)};
-  const int number = std::atoi(parts[parts.size() - 2].c_str());
+  const int number = leading_integer(parts[parts.size() - 2]);
   parts.resize(parts.size() - 2);
   return Warning{{join(parts, ":"), number}, line.substr(end + 2)};
 }

@@ -1,7 +1,6 @@
 #include "oclgrind/log.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <optional>
 #include <utility>
 
@@ -67,7 +66,7 @@ void add_details(const Report& report, Fault& fault) {
     if (!line.starts_with("At line ")) continue;
     std::string file = between(line, ") of ", "\n");
     if (file.ends_with(':')) file.pop_back();
-    const Place place{file, std::atoi(between(line, "At line ", " ").c_str())};
+    const Place place{file, leading_integer(between(line, "At line ", " "))};
     const bool is_repeat = !fault.places.empty() && fault.places.back().text() == place.text();
     if (place.line > 0 && !is_repeat) fault.places.push_back(place);
   }

@@ -101,7 +101,8 @@ RuntimeListing list_devices(const std::string& library) {
     listing.problem = ::dlerror();
     return listing;
   }
-  if (link_map* loaded = nullptr; ::dlinfo(handle, RTLD_DI_LINKMAP, &loaded) == 0) {
+  if (link_map* loaded = nullptr;
+      ::dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) == 0) {
     listing.library = std::filesystem::weakly_canonical(loaded->l_name);
   }
   try {

@@ -114,7 +114,7 @@ class DeviceImage : public Memory {
 
  private:
   const cl::Image& image() const {
-    return std::visit([](const cl::Image& held) -> const cl::Image& { return held; }, image_);
+    return *std::visit([](const cl::Image& held) { return &held; }, image_);
   }
 
   // Cuts a range of pixels into parts of a row, whole rows and whole slices.

@@ -178,7 +178,7 @@ void OpenclDevice::set_arguments(LoadedKernel& loaded, const Dispatch& dispatch)
     try {
       if (argument.kind == ArgumentKind::data) {
         cl_mem handle = memories_[argument.memory]->handle();
-        loaded.kernel.setArg(i, sizeof(cl_mem), &handle);
+        loaded.kernel.setArg(i, sizeof(cl_mem), static_cast<const void*>(&handle));
       } else if (argument.kind == ArgumentKind::local) {
         loaded.kernel.setArg(i, cl::Local(argument.local_bytes));
       } else if (argument.kind == ArgumentKind::sampler) {

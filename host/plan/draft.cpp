@@ -30,6 +30,7 @@ Formula Draft::formula(const Node& node) {
 const Data& Draft::data_named(const Node& node) const {
   if (const Data* found = plan.find_data(node.scalar())) return *found;
   std::vector<std::string> known;
+  known.reserve(plan.data.size());
   for (const Data& each : plan.data) known.push_back(each.name);
   const std::string hint = suggestion(node.text, known);
   node.fail("unknown data '" + node.text + "'" +

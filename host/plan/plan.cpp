@@ -39,6 +39,7 @@ Case read_heading(const Node& root, const std::string& path, const Overrides& ov
 
 Params read_deep(const Node& node, const Params& params) {
   std::vector<std::string> known;
+  known.reserve(params.entries.size());
   for (const auto& entry : params.entries) known.push_back(entry.first);
   node.allow_keys(known);
   Params deep;

@@ -70,6 +70,7 @@ class Rehearsal {
       return;
     }
     std::vector<std::string> known;
+    known.reserve(plan_.data.size() + params_.entries.size());
     for (const Data& data : plan_.data) known.push_back(data.name);
     for (const auto& entry : params_.entries) known.push_back(entry.first);
     known.insert(known.end(), indices_.begin(), indices_.end());

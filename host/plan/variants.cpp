@@ -67,6 +67,7 @@ Variant read_variant(Draft& draft, const Node& node, std::string name, const Par
 
 std::string member_name(const std::string& family, const Params& own, const Sweep& sweep) {
   std::vector<std::string> parts;
+  parts.reserve(sweep.swept.size());
   for (const std::string& name : sweep.swept)
     parts.push_back(name + "=" + to_text(*own.find(name)));
   return parts.empty() ? family : family + "[" + join(parts, ",") + "]";

@@ -147,9 +147,12 @@ bool submit_and_wait(const std::vector<std::string>& command, const Layout& layo
   // sbatch looks at its job only twice a minute, and the status files tell sooner.
   for (int ended = 0; !ending && ended < shards && stop_requested == 0;) {
     ending = sbatch.wait(0.25);
-    if (job.empty() && !(job = submitted_job(output)).empty()) {
-      fmt::print(stderr, "Submitted job {} with {}; the logs are in {}. Ctrl-C cancels it.\n",
-                 job[0], count_of(shards, "shard"), layout.jobs());
+    if (job.empty()) {
+      job = submitted_job(output);
+      if (!job.empty()) {
+        fmt::print(stderr, "Submitted job {} with {}; the logs are in {}. Ctrl-C cancels it.\n",
+                   job[0], count_of(shards, "shard"), layout.jobs());
+      }
     }
     if (const int now = count_ended(layout, shards); now != std::exchange(ended, now)) {
       fmt::print(stderr, "{} of {} ended\n", ended, count_of(shards, "shard"));

@@ -66,6 +66,11 @@ TEST(Units, RoundingCarriesIntoTheNextDigitOrUnit) {
   EXPECT_EQ(count_of(1, "element") + ", " + count_of(1024, "element"), "1 element, 1,024 elements");
 }
 
+TEST(Text, ReadsALeadingIntegerOrZero) {
+  EXPECT_EQ(leading_integer(" 12 (column 3)"), 12);
+  for (const char* none : {"", "line", "99999999999"}) EXPECT_EQ(leading_integer(none), 0) << none;
+}
+
 TEST(Params, KeepTheirOrderAndKindWhenReplaced) {
   const Params params{{{"n", 1}, {"scale", 2.0}}};
   EXPECT_EQ(params.with({{{"kind", "float"}, {"n", 1e100}}}).text(),

@@ -33,7 +33,8 @@ TEST(Poison, SurvivesARoundTripThroughImages) {
   cl_context context = context_with_images();
   ASSERT_NE(context, nullptr) << "no CPU device has images; install PoCL";
   std::array<cl_device_id, 1> devices{};
-  clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices.data(), nullptr);
+  clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, static_cast<void*>(devices.data()),
+                   nullptr);
   cl_command_queue queue = clCreateCommandQueue(context, devices[0], 0, nullptr);
   const std::vector<ChannelType> types = {
       {CL_UNORM_INT8, "UNORM_INT8", "uchar4"},     {CL_UNORM_INT16, "UNORM_INT16", "ushort4"},

@@ -14,6 +14,7 @@ std::string shown(const Node& node) {
   if (node.is_null()) return "~";
   if (node.is_scalar()) return node.text;
   std::vector<std::string> parts;
+  parts.reserve(node.children.size());
   for (const Node& child : node.children) {
     parts.push_back((node.is_map() ? child.key + "=" : "") + shown(child));
   }

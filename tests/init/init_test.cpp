@@ -46,6 +46,7 @@ class Init : public testing::Test {
 
 std::string roles(const Case& plan) {
   std::vector<std::string> all;
+  all.reserve(plan.data.size());
   for (const Data& data : plan.data) all.push_back(data.name + ":" + name_of(data.role));
   return join(all, " ");
 }

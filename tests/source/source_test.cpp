@@ -70,6 +70,7 @@ TEST(Includes, HashesEveryHeaderThatCouldBeRead) {
                                          .defines = {{"HEADER", "\"chosen.h\""}},
                                          .include = {folder.path("en-têtes à part")}});
   std::vector<std::string> found;
+  found.reserve(closure.files.size());
   for (const SourceFile& file : closure.files)
     found.push_back(file.path.substr(folder.path().size()));
   EXPECT_EQ(join(found, " "), "/k.cl /chosen.h /sub/a.h /en-têtes à part/b.h /sub/c.h");

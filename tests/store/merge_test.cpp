@@ -21,6 +21,7 @@ Part part_of(const std::string& name, const std::vector<int>& sizes,
 
 std::vector<std::uint64_t> positions(const Merged& merged) {
   std::vector<std::uint64_t> found;
+  found.reserve(merged.results.cases.size());
   for (const CaseResult& result : merged.results.cases) found.push_back(result.plan.position);
   return found;
 }
