@@ -19,5 +19,8 @@ get_property(modules GLOBAL PROPERTY CLSTUDY_MODULES)
 target_link_libraries(clstudy_tests PRIVATE test_support fuzz_targets ${modules} fmt::fmt
   nlohmann_json::nlohmann_json opencl_clhpp PNG::PNG GTest::gmock GTest::gtest_main)
 add_dependencies(clstudy_tests programs generated_files mock_nvml)
-gtest_discover_tests(clstudy_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-  PROPERTIES TIMEOUT 600)
+
+set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+# The longest test starts first, so that it does not end up running alone.
+gtest_discover_tests(clstudy_tests TEST_FILTER "Emulator.*" ${discovery} COST 100)
+gtest_discover_tests(clstudy_tests TEST_FILTER "-Emulator.*" ${discovery})

@@ -69,7 +69,8 @@ std::vector<std::uint64_t> read_npy(const std::string& path) {
 CheckedStudy::CheckedStudy(const std::string& experiment, const std::vector<std::string>& settings,
                            const std::vector<std::string>& flags) {
   const std::vector<std::string> words = check_command(experiment, settings, flags);
-  const ProgramOutput run = workspace_.clstudy(words);
+  // FPGA estimates would take half the time. The emulator's test of every study makes them once.
+  const ProgramOutput run = workspace_.clstudy(words, {{"CLSTUDY_ESTIMATOR", "absent"}});
   const std::string command = "clstudy " + shell_command(words);
   if (run.exit_status != 0) {
     throw std::runtime_error(command + " " + run.text() + "\n" + run.out + run.err);
