@@ -33,7 +33,6 @@ function(clstudy_module name)
   add_library(clstudy_${name} STATIC ${sources})
   target_include_directories(clstudy_${name} PUBLIC ${PROJECT_SOURCE_DIR}/host)
   target_link_libraries(clstudy_${name} PRIVATE fmt::fmt ${ARGN})
-  set_property(GLOBAL APPEND PROPERTY CLSTUDY_MODULES clstudy_${name})
 endfunction()
 
 # For a module on no hot path: -O1 compiles in two thirds of the time.

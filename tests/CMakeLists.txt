@@ -10,13 +10,13 @@ set_target_properties(mock_nvml PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BI
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(support|fuzz)/[^/]*$")
 add_executable(clstudy_tests ${sources} fuzz/targets_test.cpp)
-# Each unit instantiates the same templates again, so two large ones build fastest on two cores.
+# Each unit instantiates the same templates again, so there are only two, one for each of CI's cores.
 list(LENGTH sources count)
 math(EXPR half "${count} / 2 + 1")
 set_target_properties(clstudy_tests PROPERTIES UNITY_BUILD_BATCH_SIZE ${half})
 
-get_property(modules GLOBAL PROPERTY CLSTUDY_MODULES)
-target_link_libraries(clstudy_tests PRIVATE test_support fuzz_targets ${modules} fmt::fmt
+# clstudy_cli brings every other module.
+target_link_libraries(clstudy_tests PRIVATE test_support fuzz_targets clstudy_cli fmt::fmt
   nlohmann_json::nlohmann_json opencl_clhpp PNG::PNG GTest::gmock GTest::gtest_main)
 add_dependencies(clstudy_tests programs generated_files mock_nvml)
 

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <filesystem>
 
 #include "base/files.hpp"
@@ -132,7 +131,7 @@ std::optional<int> shard_status(const Layout& layout, int index) {
   if (!std::filesystem::exists(layout.status(index), ignored)) return std::nullopt;
   const std::string text = read_file(layout.status(index));
   if (!text.ends_with('\n')) return std::nullopt;
-  return static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
+  return leading_integer(text);
 }
 
 bool submit_and_wait(const std::vector<std::string>& command, const Layout& layout, int shards) {
