@@ -11,7 +11,8 @@ clstudy_folder(base/expression OPTIONS -O2)
 
 # Gigabytes pass through these loops. Without contraction, a seed gives the same values on every
 # processor.
-clstudy_folder(data LINKS PNG::PNG OPTIONS -O2 -ffp-contract=off -fno-trapping-math -fopenmp-simd)
+clstudy_folder(data LINKS PNG::PNG Threads::Threads
+  OPTIONS -O2 -ffp-contract=off -fno-trapping-math -fopenmp-simd)
 
 clstudy_folder(code/source)
 clstudy_folder(code/inspect LIGHT)

@@ -96,7 +96,7 @@ Reader generated(const Data& data, const Fill& fill, const Params& params, std::
     }
     lane += member.lanes;
   }
-  return interleave(data.type, std::move(readers));
+  return on_all_cores(interleave(data.type, std::move(readers)), data.type.size);
 }
 
 Reader listed(const Data& data, const Fill& fill) {

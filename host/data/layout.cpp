@@ -1,8 +1,11 @@
 #include "data/layout.hpp"
 
 #include <cstring>
+#include <functional>
+#include <future>
 #include <memory>
 
+#include "base/host.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -128,6 +131,25 @@ Reader stored(Bytes items, std::size_t item_size) {
   return [items = std::make_shared<Bytes>(std::move(items)), item_size](std::size_t first,
                                                                         std::span<std::byte> out) {
     std::copy_n(items->data() + first * item_size, out.size(), out.data());
+  };
+}
+
+Reader on_all_cores(Reader reader, std::size_t item_size) {
+  // A smaller part takes less time than starting its thread.
+  constexpr std::size_t least_part_bytes = std::size_t{512} << 10;
+  return [reader = std::move(reader), item_size](std::size_t first, std::span<std::byte> out) {
+    if (out.size() < 2 * least_part_bytes) return reader(first, out);
+    const std::size_t parts = std::min<std::size_t>(core_count(), out.size() / least_part_bytes);
+    const std::size_t items = out.size() / item_size;
+    std::vector<std::future<void>> running;
+    for_ranges(items, (items + parts - 1) / parts, [&](std::size_t done, std::size_t count) {
+      using std::launch;
+      const launch policy = done == 0 ? launch::deferred : launch::async | launch::deferred;
+      running.push_back(std::async(policy, std::cref(reader), first + done,
+                                   out.subspan(done * item_size, count * item_size)));
+    });
+    // In order, so that an error is that of the earliest item.
+    for (std::future<void>& part : running) part.get();
   };
 }
 

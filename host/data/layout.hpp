@@ -46,6 +46,9 @@ Reader repeating(Bytes element);
 // Items of `item_size` bytes from memory.
 Reader stored(Bytes items, std::size_t item_size);
 
+// Shares a long range among the host's cores. Several threads must be able to use `reader` at once.
+Reader on_all_cores(Reader reader, std::size_t item_size);
+
 // Calls `visit(first, count)` for consecutive ranges of at most `step` that cover `total`.
 template <class Visit>
 void for_ranges(std::size_t total, std::size_t step, const Visit& visit) {

@@ -28,25 +28,37 @@ bool is_member_varied(const Data& data, std::size_t member, Inputs inputs, bool 
   return is_default || kind == FillKind::uniform || kind == FillKind::normal;
 }
 
+template <class T, class Change>
+CLSTUDY_WIDE_LOOP void change_floats(std::byte* floats, std::size_t count, std::size_t first,
+                                     std::uint64_t seed, Change change) {
+#pragma omp simd
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto value = static_cast<double>(load<T>(floats, i));
+    store(floats, i, static_cast<T>(change(value, random_bits(seed, first + i), first + i)));
+  }
+}
+
 // Gives each of the member's floats `change(value, random bits, position among them)`.
 template <class Change>
 Reader changing(const ElementType& type, const Member& member, const Reader& contents,
                 std::uint64_t seed, const Change& change) {
-  return [=, size = type.size](std::size_t first, std::span<std::byte> out) {
-    contents(first, out);
+  const auto in_place = [=, size = type.size](std::size_t first, std::span<std::byte> out) {
     const auto change_all = [&]<class T>(T) {
-      const std::size_t lanes = member.lanes;
-      const Change local = change;  // Stores through `out` could change the captured one.
-      std::size_t index = first * lanes;
-      for (std::size_t at = member.offset; at < out.size(); at += size) {
-        for (std::size_t lane = 0; lane < lanes; ++lane, ++index) {
-          const auto value = static_cast<double>(load<T>(&out[at], lane));
-          store(&out[at], lane, static_cast<T>(local(value, random_bits(seed, index), index)));
-        }
+      // Elements that hold nothing else are changed as one long one.
+      const std::size_t stride = member_bytes(member) == size ? out.size() : size;
+      const std::size_t lanes = stride / size * member.lanes;
+      std::size_t index = first * member.lanes;
+      for (std::size_t at = member.offset; at < out.size(); at += stride, index += lanes) {
+        change_floats<T>(&out[at], lanes, index, seed, change);
       }
     };
     if (member.scalar == Scalar::f32) return change_all(float{});
     return member.scalar == Scalar::f64 ? change_all(double{}) : change_all(Half{});
+  };
+  return [contents, change_read = on_all_cores(in_place, type.size)](std::size_t first,
+                                                                     std::span<std::byte> out) {
+    contents(first, out);
+    change_read(first, out);
   };
 }
 

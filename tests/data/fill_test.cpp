@@ -49,6 +49,31 @@ TEST(Fill, GivesTheSameBytesHoweverTheRangesAreCut) {
   }
 }
 
+TEST(Fill, ARangeThatSeveralCoresShareHasTheSameBytes) {
+  for (const ElementType& type : {vector_type(Scalar::f32, 1), point_type()}) {
+    const Data data = buffer(type, {1021, 307});
+    for (const Fill& fill :
+         {Fill{}, fill_of(FillKind::normal, {50, 9}), formula({"(x + y) % 99"})}) {
+      const Reader reader = contents(data, fill, {}, 5);
+      Bytes whole(data.bytes());
+      reader(0, whole);
+      Bytes pieces(data.bytes());
+      for_ranges(data.count, 1001, [&](std::size_t first, std::size_t count) {
+        reader(first, {&pieces[first * type.size], count * type.size});
+      });
+      ASSERT_TRUE(pieces == whole) << type.name << " " << name_of(fill.kind);
+    }
+  }
+}
+
+TEST(Fill, AnErrorOnSeveralCoresNamesTheEarliestElement) {
+  const Data data = buffer(vector_type(Scalar::i32, 1), {1 << 20});
+  const Reader reader = contents(data, formula({"1 / (i % 600000 == 400000 ? 0 : 1)"}), {}, 5);
+  Bytes whole(data.bytes());
+  EXPECT_THAT([&] { reader(0, whole); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("at i = 400000:")));
+}
+
 TEST(Fill, DefaultValuesArePositiveVariedAndSmall) {
   for (const ElementType& type : every_kind_of_type()) {
     const Numbers numbers = numbers_of(buffer(type, {2000}), {});

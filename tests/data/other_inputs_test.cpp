@@ -26,6 +26,21 @@ TEST(OtherInputs, SortingKeepsTheValuesOfEveryType) {
   }
 }
 
+TEST(OtherInputs, AreTheSameHoweverTheRangesAreCut) {
+  for (const ElementType& type :
+       {vector_type(Scalar::f32, 2), vector_type(Scalar::f32, 3), point_type()}) {
+    Data data = buffer(type, {200'003});
+    data.init = Fill{};
+    const Reader reader =
+        other_contents(data, contents(data, Fill{}, {}, 1), {}, 1, {.inputs = Inputs::zeros});
+    Bytes whole(data.bytes());
+    reader(0, whole);
+    Bytes singly(data.bytes());
+    for (std::size_t i = 0; i < data.count; ++i) reader(i, {&singly[i * type.size], type.size});
+    EXPECT_TRUE(singly == whole) << type.name;
+  }
+}
+
 TEST(OtherInputs, OnlyDefaultFloatsThatSteerNothingLeaveTheirRange) {
   Data data = buffer(point_type(), {500});
   data.init = Fill{};

@@ -5,6 +5,7 @@
 #include "base/host.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "data/layout.hpp"
 #include "run/measure/spool.hpp"
 
 namespace clstudy::measure {
@@ -57,7 +58,7 @@ void Arena::provide(const std::vector<Slot>& slots) {
 }
 
 void Arena::upload(Slot slot, MemoryId memory, const data::Reader& source) {
-  for_each_chunk(data(slot), source, [&](std::size_t first, std::span<const std::byte> bytes) {
+  data::for_chunks(data(slot), source, [&](std::size_t first, std::span<const std::byte> bytes) {
     device_.write(memory, first, bytes);
   });
 }

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "data/layout.hpp"
 #include "run/measure/spool.hpp"
 
 namespace clstudy::measure {
@@ -63,10 +64,10 @@ std::optional<std::array<double, 2>> compare_states(Bench& bench, Script& script
   for (std::size_t pair = 0, hits = 0; hits < test.hits; ++pair) {
     for (const std::size_t state : {pair % 2, 1 - pair % 2}) {
       for (std::size_t i = 0; i < slots.size(); ++i) {
-        for_each_chunk(bench.arena.data(slots[i]), states[i][state],
-                       [&](std::size_t first, std::span<const std::byte> bytes) {
-                         bench.device.write(bench.arena.memory(slots[i]), first, bytes);
-                       });
+        data::for_chunks(bench.arena.data(slots[i]), states[i][state],
+                         [&](std::size_t first, std::span<const std::byte> bytes) {
+                           bench.device.write(bench.arena.memory(slots[i]), first, bytes);
+                         });
       }
       times[state].push_back(timed_run(bench, script, true));
     }

@@ -1,5 +1,8 @@
 #include "run/measure/recheck.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "run/measure/inspection.hpp"
 #include "run/measure/schedule.hpp"
 
@@ -14,11 +17,15 @@ void run_slices(Stopwatch& stopwatch, const Exercise& exercise, std::size_t slic
 // The buffers are shared, so the culprit is found by running each variant alone as often again.
 void blame_for_damage(Bench& bench, Stopwatch& stopwatch, const std::vector<Exercise>& exercises,
                       std::vector<Verification>& verifications) {
-  std::vector<std::vector<Symptom>> suspicions;
+  std::vector<std::vector<Symptom>> suspicions(exercises.size());
+  std::set<Slot> intact;
   bool damaged = false;
-  for (const Exercise& exercise : exercises) {
-    suspicions.push_back(find_damage(bench, *exercise.script));
-    damaged = damaged || !suspicions.back().empty();
+  for (std::size_t i = 0; i < exercises.size(); ++i) {
+    const std::vector<Slot>& slots = exercises[i].script->slots();
+    if (std::ranges::all_of(slots, [&](Slot slot) { return intact.contains(slot); })) continue;
+    suspicions[i] = find_damage(bench, *exercises[i].script);
+    if (suspicions[i].empty()) intact.insert(slots.begin(), slots.end());
+    damaged = damaged || !suspicions[i].empty();
   }
   if (!damaged) return;
   bool found = false;

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "base/files.hpp"
+#include "data/layout.hpp"
 
 namespace clstudy::measure {
 namespace {
@@ -20,7 +21,7 @@ namespace {
 void fill_spool(const Data& data, const data::Reader& source, const std::string& path) {
   const std::string draft = path + ".part";
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  for_each_chunk(data, source, [&](std::size_t, std::span<const std::byte> bytes) {
+  data::for_chunks(data, source, [&](std::size_t, std::span<const std::byte> bytes) {
     const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     if (!write_all(file.get(), text)) fail_on_spool(path);
   });
@@ -28,17 +29,6 @@ void fill_spool(const Data& data, const data::Reader& source, const std::string&
 }
 
 }  // namespace
-
-void for_each_chunk(const Data& data, const data::Reader& source,
-                    const std::function<void(std::size_t, std::span<const std::byte>)>& use) {
-  const std::size_t chunk = std::min(data::chunk_elements(data), data.count);
-  std::vector<std::byte> buffer(chunk * data.type.size);
-  for (std::size_t first = 0; first < data.count; first += chunk) {
-    const std::span bytes(buffer.data(), std::min(chunk, data.count - first) * data.type.size);
-    source(first, bytes);
-    use(first, bytes);
-  }
-}
 
 data::Reader spooled(const Data& data, const data::Reader& source, const std::string& path) {
   if (::access(path.c_str(), F_OK) != 0) fill_spool(data, source, path);
