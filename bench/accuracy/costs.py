@@ -68,9 +68,14 @@ def measured_share(setup: Setup, experiment: Path, **params: object) -> str:
     start = time.monotonic()
     cases = setup.batch(experiment, 1, (), **params)
     seconds = time.monotonic() - start
-    measured = sum(variant["measured_seconds"] for case in cases for variant in case["variants"])
+    variants = [variant for case in cases for variant in case["variants"]]
+    timed = sum(variant["measured_seconds"] for variant in variants)
+    energy = sum((each.get("sensors") or {}).get("energy_seconds") or 0 for each in variants)
     quickest = min(variant["seconds"] for variant in cases[0]["variants"])
-    return f"{measured / seconds:.3f} of {seconds:.1f} s, with a kernel of {quickest * 1e6:.1f} µs"
+    return (
+        f"{timed / seconds:.3f} of {seconds:.1f} s is timed, and {energy / seconds:.3f} more "
+        f"measures energy, with a kernel of {quickest * 1e6:.1f} µs"
+    )
 
 
 def batch(setup: Setup) -> Iterator[str]:

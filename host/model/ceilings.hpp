@@ -39,7 +39,8 @@ struct Sensors {
   std::optional<double> memory_clock_mhz;
   std::optional<double> joules_per_run;
   std::vector<std::string> throttling;
-  CLSTUDY_SPARSE_FIELDS(clock_mhz, memory_clock_mhz, joules_per_run, throttling)
+  std::optional<double> energy_seconds;  // for which it ran alone, to give `joules_per_run`
+  CLSTUDY_SPARSE_FIELDS(clock_mhz, memory_clock_mhz, joules_per_run, throttling, energy_seconds)
 };
 
 }  // namespace clstudy

@@ -71,6 +71,7 @@ std::string Instruments::measure_energy(worker::Worker& worker,
   if (!watts) return "the board's counter did not step twice in the time";
   const auto runs = static_cast<double>(solo.runs * solo.nanoseconds.size());
   measured.sensors->joules_per_run = *watts * solo.wall_seconds / runs;
+  measured.sensors->energy_seconds = judge::measured_seconds({solo});
   return {};
 }
 

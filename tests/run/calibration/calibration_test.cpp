@@ -169,6 +169,7 @@ TEST_F(Stored, ARunRecordsTheSensorsOfItsBoard) {
 
   const CaseResult whole = run("3s", board);
   EXPECT_GT(whole.variants.at(0).sensors.value().joules_per_run.value_or(0), 0);
+  EXPECT_GT(whole.variants.at(0).sensors->energy_seconds.value_or(0), 0);
   EXPECT_THAT(whole.not_checked, testing::Not(excuse("energy")));
 }
 
