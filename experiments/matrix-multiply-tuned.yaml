@@ -30,6 +30,13 @@ variants:
     args: [c, a, b, m, n, k]
     global: ["256 * ceil_div(n, 128)", "ceil_div(m, 128)"]
     local: [256, 1]
+  ndrange-wide:
+    description: The same with 16 by 8 sums, in tiles of 128 by 256. Suits a large GPU at n = 4096.
+    source: ../kernels/ndrange/matrix_multiply_registers.cl
+    defines: {WIDE: 1}
+    args: [c, a, b, m, n, k]
+    global: ["256 * ceil_div(n, 256)", "ceil_div(m, 128)"]
+    local: [256, 1]
   ndrange-panels:
     description: Each work-item packs 32 columns of b, and multiplies with vectors. Suits a CPU.
     style: ndrange

@@ -14,6 +14,14 @@
 #define OWN_VECTORS
 #endif
 
+// Before a long loop whose arrays must stay in a GPU's registers. A CPU has too few to gain, and
+// its compiler would take many seconds.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define UNROLL_ON_GPU _Pragma("unroll 1")
+#else
+#define UNROLL_ON_GPU _Pragma("unroll")
+#endif
+
 // Asks for the cache line of an element of a global buffer. PoCL ignores OpenCL's own prefetch.
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(pointer) __builtin_prefetch(pointer, 0, 2)

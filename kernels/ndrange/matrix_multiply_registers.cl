@@ -1,37 +1,69 @@
-// c = a * b: a group makes 128 by 128 elements, and a work-item 8 by 8 in registers. Suits a GPU.
+// c = a * b: a group makes a tile of c, and each work-item a part of it in registers. Suits a GPU.
 //
 // Layout:   row-major floats: a is m by k, b is k by n, c is m by n.
-// Requires: 256 * ceil(n / 128) by ceil(m / 128) work-items; c overlaps neither input. Any sizes;
-//           wide loads need n and k to be multiples of 4.
-// Tunable:  DEPTH, the part of k in one tile: 8 or 16. PADDING, 0 or 1 float4 after each row of a's
-//           transposed tile. It gains a tenth on NVIDIA's Hopper GPUs, but at DEPTH 16 it takes the
-//           tiles past 32 KB, which is all the local memory that some devices have.
+// Requires: GROUP * ceil(n / COLUMNS) by ceil(m / ROWS) work-items; c overlaps neither input. Any
+//           sizes; wide loads need n and k to be multiples of 4.
+// Tunable:  ROWS and COLUMNS of a tile: 128 or 256. ITEM_ROWS and ITEM_COLUMNS of a work-item's
+//           part: 8 or 16. They make GROUP, which must be 128 or 256.
+//           DEPTH, the part of k that is in local memory at a time: 8 or 16.
+//           PADDING, 0 or 1 float4 after each row of a's transposed tile, against bank conflicts.
+//           LEAD, how many steps before the barrier the next tiles are stored: 0 to DEPTH - 1.
+//           BY_COLUMNS and ZIGZAG, 0 or 1: the order of a step's products. It decides which
+//           operands the hardware can reuse.
+//           WIDE, 0 or 1: makes the defaults those that suit an H200 at 4096 by 4096.
 // Partner:  matrix_multiply_tiled.cl reads local memory twice for each product; this reads it four
-//           times for 64, and fetches the next tile while it works on this one.
+//           times for 64, and fetches all that it needs one step ahead.
 
 #include "../hints.h"
 
-#ifndef DEPTH
-#define DEPTH 16
+#ifndef WIDE
+#define WIDE 0
+#endif
+#ifndef ROWS
+#define ROWS 128
+#endif
+#ifndef COLUMNS
+#define COLUMNS (WIDE ? 256 : 128)
+#endif
+#ifndef ITEM_ROWS
+#define ITEM_ROWS (WIDE ? 16 : 8)
+#endif
+#ifndef ITEM_COLUMNS
+#define ITEM_COLUMNS 8
+#endif
+// Wide tiles of depth 16 take 48 KB, and a device need only have 32.
+#if !defined(DEPTH) && defined(__NV_CL_C_VERSION)
+#define DEPTH (WIDE ? 16 : 8)
+#elif !defined(DEPTH)
+#define DEPTH 8
 #endif
 #ifndef PADDING
-#ifdef __NV_CL_C_VERSION
-#define PADDING 1
-#else
-#define PADDING 0
+#define PADDING (DEPTH == 8)  // deeper tiles can leave no room for it
 #endif
+#ifndef LEAD
+#define LEAD (WIDE ? 2 : 0)
 #endif
-#define SIDE 128
-#define GROUP 256
-#define FETCHES (SIDE * DEPTH / 4 / GROUP)
-#define A_PITCH (SIDE / 4 + PADDING)
-#define B_PITCH (SIDE / 4)
+#ifndef BY_COLUMNS
+#define BY_COLUMNS WIDE
+#endif
+#ifndef ZIGZAG
+#define ZIGZAG WIDE
+#endif
 
-// Four elements of a row, from a column that is a multiple of 4. Zeros outside the matrix.
+#define GROUP (ROWS / ITEM_ROWS * (COLUMNS / ITEM_COLUMNS))
+#define A_PITCH (ROWS / 4 + PADDING)
+#define B_PITCH (COLUMNS / 4)
+#define A_FETCHES (ROWS * DEPTH / 4 / GROUP)
+#define B_FETCHES (COLUMNS * DEPTH / 4 / GROUP)
+// 32 neighbouring work-items lie 8 across and 4 down, and so share most of their reads.
+#define ACROSS 8
+#define DOWN 4
+#define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
+
+// Four elements of a row. Zeros outside the matrix.
 INLINE float4 load_quad(global const float* matrix, int row, int column, int rows, int columns) {
   if (row >= rows || column >= columns) return 0.0f;
   global const float* at = matrix + row * columns + column;
-  if (columns % 4 == 0) return *(global const float4*)at;
   const int left = columns - column;
   return (float4)(at[0], left > 1 ? at[1] : 0.0f, left > 2 ? at[2] : 0.0f, left > 3 ? at[3] : 0.0f);
 }
@@ -50,30 +82,83 @@ INLINE void store_quad(float4 quad, global float* matrix, int row, int column, i
   if (column + 3 < columns) at[3] = quad.w;
 }
 
-INLINE void store_transposed(float4 quad, local float4* tile, int row, int column) {
-  local float* at = (local float*)(tile + column * A_PITCH) + row;
-  at[0] = quad.x;
-  at[4 * A_PITCH] = quad.y;
-  at[8 * A_PITCH] = quad.z;
-  at[12 * A_PITCH] = quad.w;
+// Where in the tiles of a and b a work-item's fetch number f lies: (column, row).
+INLINE int2 place_in_a(int item, int f) {
+  return (int2)(item % 2 * 4 + f * GROUP / 2 / ROWS * 8, (item + f * GROUP) / 2 % ROWS);
 }
 
-// A work-item's 8 by 8 are four squares of 4 by 4, half a tile apart, so that neighbouring
-// work-items read neighbouring words.
-INLINE void accumulate(float4 totals[8][2], local const float4* a_tile,
-                       local const float4* b_tile) {
-#pragma unroll
-  for (int i = 0; i < DEPTH; ++i) {
-    const float4 upper = a_tile[i * A_PITCH];
-    const float4 lower = a_tile[i * A_PITCH + SIDE / 8];
-    const float factors[8] = {upper.x, upper.y, upper.z, upper.w,
-                              lower.x, lower.y, lower.z, lower.w};
-    const float4 left = b_tile[i * B_PITCH];
-    const float4 right = b_tile[i * B_PITCH + SIDE / 8];
-#pragma unroll
-    for (int row = 0; row < 8; ++row) {
-      totals[row][0] += factors[row] * left;
-      totals[row][1] += factors[row] * right;
+INLINE int2 place_in_b(int item, int f) {
+  return (int2)(item % B_PITCH * 4, item / B_PITCH + f * (GROUP / B_PITCH));
+}
+
+// `whole` says that both tiles are aligned and lie inside their matrices.
+INLINE void fetch(float4* from_a, float4* from_b, global const float* a, global const float* b,
+                  int m, int n, int k, int2 corner, int depth, bool whole) {
+  const int item = get_local_id(0);
+  if (whole) {
+    EACH(f, A_FETCHES) {
+      const int2 at = place_in_a(item, f);
+      from_a[f] = *(global const float4*)(a + ((corner.y + at.y) * k + at.x) + depth);
+    }
+    EACH(f, B_FETCHES) {
+      const int2 at = place_in_b(item, f);
+      from_b[f] = *(global const float4*)(b + ((depth + at.y) * n + corner.x + at.x));
+    }
+    return;
+  }
+  EACH(f, A_FETCHES) {
+    const int2 at = place_in_a(item, f);
+    from_a[f] = load_quad(a, corner.y + at.y, depth + at.x, m, k);
+  }
+  EACH(f, B_FETCHES) {
+    const int2 at = place_in_b(item, f);
+    from_b[f] = load_quad(b, depth + at.y, corner.x + at.x, k, n);
+  }
+}
+
+// a's tile is transposed, so that a step reads a row of each.
+INLINE void stage(const float4* from_a, const float4* from_b, local float4* a_tile,
+                  local float4* b_tile) {
+  const int item = get_local_id(0);
+  EACH(f, A_FETCHES) {
+    const int2 at = place_in_a(item, f);
+    local float* column = (local float*)(a_tile + at.x * A_PITCH) + at.y;
+    column[0] = from_a[f].x;
+    column[4 * A_PITCH] = from_a[f].y;
+    column[8 * A_PITCH] = from_a[f].z;
+    column[12 * A_PITCH] = from_a[f].w;
+  }
+  EACH(f, B_FETCHES) {
+    const int2 at = place_in_b(item, f);
+    b_tile[at.y * B_PITCH + at.x / 4] = from_b[f];
+  }
+}
+
+// What one step multiplies: a part of a column of a, and of a row of b.
+typedef struct {
+  float a[ITEM_ROWS], b[ITEM_COLUMNS];
+} Factors;
+
+INLINE void unpack(float4 quad, float* to) {
+  to[0] = quad.x;
+  to[1] = quad.y;
+  to[2] = quad.z;
+  to[3] = quad.w;
+}
+
+// A work-item's part is squares of 4 by 4, with its neighbours' squares between them.
+INLINE void read_factors(Factors* factors, local const float4* a_row, local const float4* b_row) {
+  EACH(q, ITEM_ROWS / 4) unpack(a_row[q * DOWN], factors->a + 4 * q);
+  EACH(q, ITEM_COLUMNS / 4) unpack(b_row[q * ACROSS], factors->b + 4 * q);
+}
+
+INLINE void accumulate(float totals[ITEM_ROWS][ITEM_COLUMNS], const Factors* factors) {
+  const int length = BY_COLUMNS ? ITEM_ROWS : ITEM_COLUMNS;
+  EACH(line, BY_COLUMNS ? ITEM_COLUMNS : ITEM_ROWS) {
+    EACH(i, length) {
+      const int along = ZIGZAG && line % 2 == 1 ? length - 1 - i : i;
+      const int row = BY_COLUMNS ? along : line, column = BY_COLUMNS ? line : along;
+      totals[row][column] += factors->a[row] * factors->b[column];
     }
   }
 }
@@ -83,40 +168,49 @@ matrix_multiply_registers(global float* restrict c, global const float* restrict
                           global const float* restrict b, int m, int n, int k) {
   local float4 a_tiles[2][DEPTH * A_PITCH];
   local float4 b_tiles[2][DEPTH * B_PITCH];
-  const int item = get_local_id(0);
-  const int left = get_group_id(0) * SIDE;
-  const int top = get_group_id(1) * SIDE;
-  // Each 32 work-items cover 8 by 4 squares, and so share most of their reads.
-  const int x = item % 8 + item / 32 % 2 * 8;
-  const int y = item / 8 % 4 + item / 64 * 4;
-  const int a_row = item / 2, a_column = item % 2 * 4;
-  const int b_row = item / 32, b_quad = item % 32;
+  const int item = get_local_id(0), lane = item % 32, team = item / 32;
+  const int teams_across = COLUMNS / (ACROSS * ITEM_COLUMNS);
+  const int2 corner = (int2)(get_group_id(0) * COLUMNS, get_group_id(1) * ROWS);
+  // Local memory serves two lanes in one access when they are neighbours and read the same words.
+  const int x = lane / 2 % ACROSS + team % teams_across * (ACROSS * ITEM_COLUMNS / 4);
+  const int y = lane / (2 * ACROSS) * 2 + lane % 2 + team / teams_across * (DOWN * ITEM_ROWS / 4);
+  const bool inside = corner.y + ROWS <= m && corner.x + COLUMNS <= n && n % 4 == 0 && k % 4 == 0;
+  const int whole_depth = inside ? k / DEPTH * DEPTH : 0;
 
-  float4 totals[8][2];
-#pragma unroll
-  for (int row = 0; row < 8; ++row) totals[row][0] = totals[row][1] = 0.0f;
+  float totals[ITEM_ROWS][ITEM_COLUMNS];
+  EACH(row, ITEM_ROWS) EACH(column, ITEM_COLUMNS) totals[row][column] = 0.0f;
+  float4 from_a[A_FETCHES], from_b[B_FETCHES];
+  fetch(from_a, from_b, a, b, m, n, k, corner, 0, false);
+  stage(from_a, from_b, a_tiles[0], b_tiles[0]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  local const float4* a_tile = a_tiles[0] + y;
+  local const float4* b_tile = b_tiles[0] + x;
+  Factors factors[2];
+  read_factors(factors, a_tile, b_tile);
 
-  // A pass fetches the tile at `depth`, and meanwhile multiplies the one before it.
-  for (int depth = 0, spare = 0; depth < k + DEPTH; depth += DEPTH, spare ^= 1) {
-    float4 a_next[FETCHES], b_next[FETCHES];
-#pragma unroll
-    for (int f = 0; f < FETCHES; ++f) {
-      a_next[f] = load_quad(a, top + a_row, depth + 8 * f + a_column, m, k);
-      b_next[f] = load_quad(b, depth + 8 * f + b_row, left + 4 * b_quad, k, n);
+  // A pass fetches the tiles at `depth`, and meanwhile multiplies the ones before them. Its last
+  // step comes after the barrier, where it hides the first read of the new tiles.
+#pragma unroll 1
+  for (int depth = DEPTH, spare = 1; depth < k + DEPTH; depth += DEPTH, spare ^= 1) {
+    fetch(from_a, from_b, a, b, m, n, k, corner, depth, depth < whole_depth);
+    UNROLL_ON_GPU
+    for (int step = 1; step < DEPTH; ++step) {
+      if (step == DEPTH - LEAD) stage(from_a, from_b, a_tiles[spare], b_tiles[spare]);
+      read_factors(factors + step % 2, a_tile + step * A_PITCH, b_tile + step * B_PITCH);
+      accumulate(totals, factors + 1 - step % 2);
     }
-    if (depth > 0) accumulate(totals, a_tiles[spare ^ 1] + y, b_tiles[spare ^ 1] + x);
-#pragma unroll
-    for (int f = 0; f < FETCHES; ++f) {
-      store_transposed(a_next[f], a_tiles[spare], a_row, 8 * f + a_column);
-      b_tiles[spare][(8 * f + b_row) * B_PITCH + b_quad] = b_next[f];
-    }
+    if (LEAD == 0) stage(from_a, from_b, a_tiles[spare], b_tiles[spare]);
     barrier(CLK_LOCAL_MEM_FENCE);
+    a_tile = a_tiles[spare] + y;
+    b_tile = b_tiles[spare] + x;
+    read_factors(factors, a_tile, b_tile);
+    accumulate(totals, factors + 1);
   }
 
-#pragma unroll
-  for (int row = 0; row < 8; ++row) {
-    const int c_row = top + row / 4 * (SIDE / 2) + 4 * y + row % 4;
-    store_quad(totals[row][0], c, c_row, left + 4 * x, m, n);
-    store_quad(totals[row][1], c, c_row, left + 4 * x + SIDE / 2, m, n);
+  EACH(row, ITEM_ROWS) EACH(q, ITEM_COLUMNS / 4) {
+    const float* sums = totals[row] + 4 * q;
+    store_quad((float4)(sums[0], sums[1], sums[2], sums[3]), c,
+               corner.y + 4 * (y + row / 4 * DOWN) + row % 4, corner.x + 4 * (x + q * ACROSS), m,
+               n);
   }
 }

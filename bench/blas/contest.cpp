@@ -1,45 +1,22 @@
-// The library's tuned matrix multiply against CLBlast's SGEMM, interleaved on the same buffers.
-//
-//   bench_clblast [SIZE [PART OF A PLATFORM'S NAME]]      the defaults are 1024 and PoCL
+#include "contest.hpp"
 
-#include <clblast.h>
 #include <fmt/core.h>
 
-#include <CL/opencl.hpp>
 #include <array>
 #include <charconv>
 #include <chrono>
 #include <cmath>
-#include <functional>
 
 #include "base/files.hpp"
 #include "base/random.hpp"
 #include "judge/stats/interval.hpp"
 #include "judge/stats/summary.hpp"
 
-namespace clstudy {
+namespace clstudy::blas {
 namespace {
 
 constexpr int rounds = 20;
 constexpr int largest_size = 16384;
-
-struct Problem {
-  std::size_t n = 0;
-  std::vector<float> a;
-  std::vector<float> b;
-  cl::Device device;
-  cl::Context context;
-  cl::CommandQueue queue;
-  cl::Buffer a_buffer;
-  cl::Buffer b_buffer;
-  cl::Buffer c_buffer;
-};
-
-struct Contender {
-  std::string name;
-  std::function<void()> enqueue;
-  std::vector<double> seconds;
-};
 
 std::size_t parse_size(std::string_view text) {
   int size = 0;
@@ -82,7 +59,7 @@ Contender library_kernel(const Problem& p) {
   const std::string name = gpu ? "matrix_multiply_registers" : "matrix_multiply_panels";
   const std::string folder = CLSTUDY_SOURCE_DIR "/kernels/ndrange";
   const cl::Program program(p.context, read_file(folder + "/" + name + ".cl"));
-  program.build(("-I " + folder).c_str());
+  program.build(("-DWIDE=1 -I " + folder).c_str());
 
   constexpr int panel_rows = 256;
   cl::Kernel kernel(program, name.c_str());
@@ -94,47 +71,26 @@ Contender library_kernel(const Problem& p) {
 
   const auto parts = [&](std::size_t part) { return (p.n + part - 1) / part; };
   const cl::NDRange global =
-      gpu ? cl::NDRange(256 * parts(128), parts(128)) : cl::NDRange(parts(32), parts(panel_rows));
+      gpu ? cl::NDRange(256 * parts(256), parts(128)) : cl::NDRange(parts(32), parts(panel_rows));
   const cl::NDRange local(gpu ? 256 : 1, 1);
-  return {name, [=, &p] { p.queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, local); }};
+  return on_queue(p, name,
+                  [=, &p] { p.queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, local); });
 }
 
-void require_success(clblast::StatusCode status) {
-  if (status == clblast::StatusCode::kSuccess) return;
-  throw std::runtime_error(fmt::format("CLBlast failed with status {}", static_cast<int>(status)));
-}
-
-// Its workspace is allocated once, so that only kernels are timed.
-Contender clblast_sgemm(Problem& p) {
-  constexpr auto layout = clblast::Layout::kRowMajor;
-  constexpr auto plain = clblast::Transpose::kNo;
-  const std::size_t n = p.n;
-  std::size_t bytes = 0;
-  require_success(clblast::GemmTempBufferSize<float>(layout, plain, plain, n, n, n, 0, n, 0, n, 0,
-                                                     n, &p.queue(), bytes));
-  const cl::Buffer workspace(p.context, CL_MEM_READ_WRITE, std::max<std::size_t>(bytes, 1));
-  // NOLINTNEXTLINE(bugprone-exception-escape): copying a CLHPP handle can throw.
-  return {"CLBlast SGEMM", [=, &p] {
-            require_success(clblast::Gemm(layout, plain, plain, n, n, n, 1.0F, p.a_buffer(), 0, n,
-                                          p.b_buffer(), 0, n, 0.0F, p.c_buffer(), 0, n, &p.queue(),
-                                          nullptr, workspace()));
-          }};
-}
-
-double time_once(const Problem& p, const Contender& contender) {
+// A GPU's first launch pays for turning to its API, so that one is not timed.
+double seconds_for_one(const Contender& contender, int runs) {
+  if (runs > 1) contender.run(1);
   const auto start = std::chrono::steady_clock::now();
-  contender.enqueue();
-  p.queue.finish();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  contender.run(runs);
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / runs;
 }
 
 // Checks one element in every row, and one in every column, against a sum in double precision.
+// The tolerance is too tight for a product that tensor cores have rounded.
 void verify(const Problem& p, const Contender& contender) {
   const std::size_t n = p.n;
   std::vector<float> c(n * n, 1e6F);
-  p.queue.enqueueWriteBuffer(p.c_buffer, CL_TRUE, 0, c.size() * sizeof(float), c.data());
-  contender.enqueue();
-  p.queue.enqueueReadBuffer(p.c_buffer, CL_TRUE, 0, c.size() * sizeof(float), c.data());
+  contender.multiply_into(c);
 
   Random random(2);
   for (std::size_t sample = 0; sample < 2 * n; ++sample) {
@@ -148,43 +104,59 @@ void verify(const Problem& p, const Contender& contender) {
   }
 }
 
-void compare_with_clblast(std::size_t n, const std::string& platform_name) {
-  Problem problem = make_problem(n, find_device(platform_name));
-  std::array contenders = {library_kernel(problem), clblast_sgemm(problem)};
+void compare(const Problem& problem, const std::array<Contender, 2>& contenders) {
+  constexpr double slice_seconds = 0.03;
   for (const Contender& contender : contenders) verify(problem, contender);
+  const int runs = std::max(1, static_cast<int>(slice_seconds / seconds_for_one(contenders[1], 1)));
 
+  std::array<std::vector<double>, 2> seconds;
   std::vector<double> log_speedups;
   for (int round = 0; round < rounds; ++round) {
     for (const int turn : {round % 2, 1 - round % 2}) {
-      contenders.at(turn).seconds.push_back(time_once(problem, contenders.at(turn)));
+      seconds.at(turn).push_back(seconds_for_one(contenders.at(turn), runs));
     }
-    log_speedups.push_back(std::log(contenders[1].seconds.back() / contenders[0].seconds.back()));
+    log_speedups.push_back(std::log(seconds[1].back() / seconds[0].back()));
   }
 
-  fmt::print("{}, {} by {}, medians of {} interleaved rounds\n",
-             problem.device.getInfo<CL_DEVICE_NAME>(), n, n, rounds);
-  for (const Contender& contender : contenders) {
-    const double seconds = stats::median(contender.seconds);
-    fmt::print("{:<26}{:>10.3f} ms{:>10.1f} GFLOP/s\n", contender.name, 1e3 * seconds,
-               2e-9 * std::pow(n, 3) / seconds);
+  fmt::print("{0}, {1} by {1}, medians of {2} interleaved rounds\n",
+             problem.device.getInfo<CL_DEVICE_NAME>(), problem.n, rounds);
+  for (const int turn : {0, 1}) {
+    const double median = stats::median(seconds.at(turn));
+    fmt::print("{:<26}{:>10.3f} ms{:>10.1f} GFLOP/s\n", contenders.at(turn).name, 1e3 * median,
+               2e-9 * std::pow(problem.n, 3) / median);
   }
   const stats::Interval speedup = stats::t_interval(log_speedups, 0.05);
-  fmt::print("{:.2f} times CLBlast's speed (95% interval {:.2f} to {:.2f})\n",
-             std::exp(speedup.centre), std::exp(speedup.low()), std::exp(speedup.high()));
+  fmt::print("{:.3f} times the speed of {} (95% interval {:.3f} to {:.3f})\n",
+             std::exp(speedup.centre), contenders[1].name, std::exp(speedup.low()),
+             std::exp(speedup.high()));
 }
 
 }  // namespace
-}  // namespace clstudy
 
-int main(int argc, char** argv) {
-  try {
-    clstudy::compare_with_clblast(clstudy::parse_size(argc > 1 ? argv[1] : "1024"),
-                                  argc > 2 ? argv[2] : "Portable Computing Language");
-    return clstudy::exit_ok;
-  } catch (const cl::Error& error) {
-    fmt::print(stderr, "bench_clblast: {} failed with status {}\n", error.what(), error.err());
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "bench_clblast: {}\n", error.what());
-  }
-  return clstudy::exit_failed;
+Contender on_queue(const Problem& p, std::string name, const std::function<void()>& enqueue) {
+  const auto run = [&p, enqueue](int runs) {
+    for (int i = 0; i < runs; ++i) enqueue();
+    p.queue.finish();
+  };
+  const auto multiply_into = [&p, enqueue](std::span<float> c) {
+    p.queue.enqueueWriteBuffer(p.c_buffer, CL_TRUE, 0, c.size_bytes(), c.data());
+    enqueue();
+    p.queue.enqueueReadBuffer(p.c_buffer, CL_TRUE, 0, c.size_bytes(), c.data());
+  };
+  return {std::move(name), run, multiply_into};
 }
+
+int run_contest(const char* size, const char* platform, Contender (*make_rival)(Problem&)) {
+  try {
+    Problem problem = make_problem(parse_size(size), find_device(platform));
+    compare(problem, {library_kernel(problem), make_rival(problem)});
+    return exit_ok;
+  } catch (const cl::Error& error) {
+    fmt::print(stderr, "error: {} failed with status {}\n", error.what(), error.err());
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+  }
+  return exit_failed;
+}
+
+}  // namespace clstudy::blas
