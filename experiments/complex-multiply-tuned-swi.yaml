@@ -17,10 +17,10 @@ variants:
     args: [result, scene, pattern, n, scale]
     global: 1
   swi-tuned:
-    description: A vector at a time, stored past the cache when the data is large.
+    description: Four vectors at a time, stored past the cache when the data is large.
     params: {lanes: [8, 16]}
     source: ../kernels/swi/complex_multiply_tuned.cl
-    defines: {LANES: lanes, STREAMING: n > 2^20}
+    defines: {LANES: lanes, PACKS: 4, STREAMING: n > 2^20}
     args: [result, scene, pattern, n, scale]
     global: 1
 verify: {rtol: 1e-5}

@@ -28,7 +28,7 @@ variants:
     args: [buffer, width, height]
     global: 1
   ndrange-tuned:
-    description: Each work-item takes four pixels, which suits a CPU.
+    description: Each work-item takes four pixels, and stores them at once.
     source: ../kernels/ndrange/gradient_tuned.cl
     args: [buffer, width, height]
     global: ["round_up(ceil_div(width, 4), 32)", "round_up(height, 4)"]

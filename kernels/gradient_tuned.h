@@ -7,20 +7,27 @@
 
 #define SPAN 4
 
-// The pixels from (x, y) to the right, as far as the row goes.
-INLINE void write_span(global half* restrict frame, int x, int y, int width, int height) {
-  const float4 red = ((float)x + (float4)(0.0f, 1.0f, 2.0f, 3.0f)) * (1.0f / width);
-  const float3 rest = (float3)(y * (1.0f / height), 0.0f, 1.0f);
-  const int first = y * width + x;
-  if (x + SPAN <= width && first % SPAN == 0) {
-    const float16 span = (float16)(red.s0, rest, red.s1, rest, red.s2, rest, red.s3, rest);
-    vstorea_half16(span, first / SPAN, frame);
-  } else {
-    vstorea_half4((float4)(red.s0, rest), first, frame);
-    if (x + 1 < width) vstorea_half4((float4)(red.s1, rest), first + 1, frame);
-    if (x + 2 < width) vstorea_half4((float4)(red.s2, rest), first + 2, frame);
-    if (x + 3 < width) vstorea_half4((float4)(red.s3, rest), first + 3, frame);
+// From (x, y) to the right, each pixel's four halves in one word. Only red differs among them, so
+// the rest is converted once. NVIDIA's vstorea_half16 would store the halves one by one.
+INLINE ulong4 span_at(int x, int y, float2 scale) {
+  ushort4 reds, rest;
+  vstorea_half4(((float)x + (float4)(0.0f, 1.0f, 2.0f, 3.0f)) * scale.x, 0, (private half*)&reds);
+  vstorea_half4((float4)(0.0f, y * scale.y, 0.0f, 1.0f), 0, (private half*)&rest);
+  return convert_ulong4(reds) | as_ulong(rest);
+}
+
+// The span at (x, y), as far as the row goes.
+INLINE void write_span(global half* frame, int x, int y, int width, float2 scale) {
+  const ulong4 span = span_at(x, y, scale);
+  global ulong* pixels = (global ulong*)frame + y * width + x;
+  if (width % SPAN == 0) {
+    *(global ulong4*)pixels = span;
+    return;
   }
+  pixels[0] = span.s0;
+  if (x + 1 < width) pixels[1] = span.s1;
+  if (x + 2 < width) pixels[2] = span.s2;
+  if (x + 3 < width) pixels[3] = span.s3;
 }
 
 #endif

@@ -9,5 +9,5 @@
 OWN_VECTORS
 kernel void gradient(global half* restrict frame, int width, int height) {
   const int x = get_global_id(0) * SPAN, y = get_global_id(1);
-  if (x < width && y < height) write_span(frame, x, y, width, height);
+  if (x < width && y < height) write_span(frame, x, y, width, 1.0f / (float2)(width, height));
 }

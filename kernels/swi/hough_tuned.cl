@@ -34,16 +34,32 @@ __attribute__((reqd_work_group_size(1, 1, 1))) kernel void vote(
     int height) {
   // With a margin on each side, no vote needs a test of its column.
   local int row[MAX_WIDTH + 2 * REACH];
+  // For each angle whose row has edges: the offset to the centre, that row, and its count.
+  local short4 voters[ANGLES];
   for (int plane = 0; plane < RADII; ++plane) {
     for (int y = 0; y < height; ++y) {
       for (int x = 0; x < width + 2 * REACH; ++x) row[x] = 0;
+      int waiting = 0;
+#pragma unroll 4
       for (int angle = 0; angle < ANGLES; ++angle) {
         const short2 offset = offsets[plane * ANGLES + angle];
         const int edge_y = y - offset.y;
         const int count = edge_y >= 0 && edge_y < height ? counts[edge_y] : 0;
-        // The edges of a row are in different columns, so they vote for different centres.
-        FPGA_IVDEP
-        for (int k = 0; k < count; ++k) ++row[REACH + offset.x + columns[k * height + edge_y]];
+        voters[waiting] = (short4)(offset.x, edge_y, count, 0);
+        waiting += count > 0;
+      }
+      // Most rows have an edge or two, and a loop over so few would never fill a pipeline. So each
+      // pass takes one edge from every row that has any left.
+      for (int k = 0; waiting > 0; ++k) {
+        int kept = 0;
+        FPGA_IVDEP_ARRAY(voters)
+        for (int i = 0; i < waiting; ++i) {
+          const short4 voter = voters[i];
+          ++row[REACH + voter.x + columns[k * height + voter.y]];
+          voters[kept] = voter;
+          kept += k + 1 < voter.z;
+        }
+        waiting = kept;
       }
       for (int x = 0; x < width; ++x) votes[(plane * height + y) * width + x] = row[REACH + x];
     }
