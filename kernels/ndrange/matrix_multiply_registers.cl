@@ -41,13 +41,13 @@
 #define PADDING (DEPTH == 8)  // deeper tiles can leave no room for it
 #endif
 #ifndef LEAD
-#define LEAD (WIDE ? 2 : 0)
+#define LEAD (WIDE ? 2 : 1)
 #endif
 #ifndef BY_COLUMNS
-#define BY_COLUMNS WIDE
+#define BY_COLUMNS 0
 #endif
 #ifndef ZIGZAG
-#define ZIGZAG WIDE
+#define ZIGZAG 1
 #endif
 
 #define GROUP (ROWS / ITEM_ROWS * (COLUMNS / ITEM_COLUMNS))
