@@ -8,23 +8,25 @@ from harness import HERE, PLANTED, Setup, output_of, rate, spread
 
 ITEMS = 1 << 16
 PROCESSES = 4  # the gap between two launches differs by up to 0.2 µs between processes
+RATIO_PROCESSES = 20  # at 2 µs that moves a ratio by 3%, which is the whole tolerance
 FEWEST_STEPS = 40  # for the spin kernel to converge
 
 
-def bare_blocked(
+def bare_times(
     setup: Setup, device: str, words: Sequence[object], launches: list[tuple[str, int, int]]
-) -> list[list[float]]:
-    """For each launch, its seconds behind the blocking kernel and without it."""
+) -> list[float]:
+    """From one process: for each launch, its seconds behind the blocking kernel and without it."""
     command = [setup.build / "bare_blocked", device, *words]
     command += [word for launch in launches for word in launch]
-    runs = [[float(word) for word in output_of(command).split()] for _ in range(PROCESSES)]
-    means = [statistics.geometric_mean(times) for times in zip(*runs, strict=True)]
-    return [means[i : i + 2] for i in range(0, len(means), 2)]
+    return [float(word) for word in output_of(command).split()]
 
 
 def bare_spins(setup: Setup, device: str, steps: list[int]) -> list[list[float]]:
     launches = [("spin", ITEMS, each) for each in steps]
-    return bare_blocked(setup, device, [HERE / "spin.cl", "", ITEMS], launches)
+    words = [HERE / "spin.cl", "", ITEMS]
+    runs = [bare_times(setup, device, words, launches) for _ in range(PROCESSES)]
+    means = [statistics.geometric_mean(times) for times in zip(*runs, strict=True)]
+    return [means[i : i + 2] for i in range(0, len(means), 2)]
 
 
 def device_name(setup: Setup) -> str:
@@ -66,16 +68,19 @@ def in_place(setup: Setup) -> Iterator[str]:
     sizes = [1 << (16 + i) for i in range(setup.trials)]
     cases = setup.batch(HERE / "in_place.yaml", n=sizes, adds_y=[0, 1])
     launches = [each for n in sizes for each in (("scalar", n, 0), ("vector", n // 4, 0))]
-    truths: dict[tuple[int, int], float] = {}
+    truths: dict[tuple[int, int], list[float]] = {}
     for adds_y in (0, 1):
         words = [HERE / "in_place.cl", f"-DADDS_Y={adds_y}", sizes[-1]]
-        times = bare_blocked(setup, cases[0]["device"]["name"], words, launches)
-        truths |= {(n, adds_y): times[2 * i + 1][0] / times[2 * i][0] for i, n in enumerate(sizes)}
+        device = cases[0]["device"]["name"]
+        runs = [bare_times(setup, device, words, launches) for _ in range(RATIO_PROCESSES)]
+        for i, n in enumerate(sizes):
+            truths[n, adds_y] = [times[4 * i + 2] / times[4 * i] for times in runs]
     for case in cases:
         n, adds_y = case["params"]["n"], case["params"]["adds_y"]
-        ratio, truth = case["comparisons"][0]["ratio"], truths[n, adds_y]
+        ratio, truth = case["comparisons"][0]["ratio"], statistics.geometric_mean(truths[n, adds_y])
+        error = statistics.stdev(truths[n, adds_y]) / RATIO_PROCESSES**0.5
         way = "chained" if case["variants"][0]["samples"][0]["chained"] else "run by run"
         yield (
             f"n = 2^{n.bit_length() - 1}, {1 + adds_y} buffers, {way}: "
-            f"{ratio:.3f} for {truth:.3f}, off by {ratio / truth - 1:+.1%}"
+            f"{ratio:.3f} for {truth:.3f} (standard error {error:.3f}), off by {ratio / truth - 1:+.1%}"
         )
