@@ -52,4 +52,9 @@ std::string format_bytes(double bytes) {
   return format_significant(bytes) + " " + units.at(unit);
 }
 
+std::string format_bytes_beside(double bytes, double other) {
+  if (format_bytes(bytes) != format_bytes(other)) return format_bytes(bytes);
+  return format_count(static_cast<std::uint64_t>(bytes)) + " B";
+}
+
 }  // namespace clstudy

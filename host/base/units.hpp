@@ -15,5 +15,7 @@ std::string format_seconds(double seconds);
 std::string format_wait(double seconds);
 // "512 B", "24.0 MiB"
 std::string format_bytes(double bytes);
+// The same, or "49,168 B" where that is needed to tell it from `other`.
+std::string format_bytes_beside(double bytes, double other);
 
 }  // namespace clstudy

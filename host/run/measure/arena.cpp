@@ -25,7 +25,8 @@ void Arena::check_room(const std::vector<Slot>& fresh) const {
     throw VariantError(Status::launch_failed,
                        device_.error_prefix(Misuse::allocation) +
                            fmt::format("{} needs {}, but {} is {}; use a smaller size", what,
-                                       format_bytes(needed), limit, format_bytes(room)));
+                                       format_bytes_beside(needed, room), limit,
+                                       format_bytes_beside(room, needed)));
   };
   double added = 0;
   for (const Slot slot : fresh) {

@@ -65,12 +65,15 @@ std::optional<Misfit> check_local_memory(const Dispatch& dispatch, const Signatu
     bytes += static_cast<double>(argument.local_bytes);
   }
   const auto room = static_cast<double>(device.local_memory);
-  if (bytes <= room || !device.compiler) return {};  // A binary brings its own local memory.
+  // NVIDIA's count is too high by the alignment of the kernel's arrays, which can be a long16's.
+  const double overcount = device.runtime == Runtime::nvidia ? 128 : 0;
+  // A binary brings its own local memory.
+  if (bytes <= room + overcount || !device.compiler) return {};
   return Misfit{
       Misuse::local_memory,
       fmt::format(
           "the kernel needs {} of local memory, but the device has {}; use a smaller tile or group",
-          format_bytes(bytes), format_bytes(room))};
+          format_bytes_beside(bytes, room), format_bytes_beside(room, bytes))};
 }
 
 }  // namespace
