@@ -20,8 +20,8 @@ variants:
     args: [result, scene, pattern, n, scale]
     global: round_up(n, 256)
   ndrange-tuned:
-    description: A vector for each work-item, stored past the cache. 2 lanes suit a GPU, 16 a CPU.
-    params: {lanes: [2, 16]}
+    description: A vector for each work-item, stored past the cache. 4 lanes suit a GPU, 16 a CPU.
+    params: {lanes: [4, 16]}
     source: ../kernels/ndrange/complex_multiply_tuned.cl
     defines: {LANES: lanes, GROUP: 512}
     args: [result, scene, pattern, n, scale]

@@ -82,5 +82,6 @@ def in_place(setup: Setup) -> Iterator[str]:
         way = "chained" if case["variants"][0]["samples"][0]["chained"] else "run by run"
         yield (
             f"n = 2^{n.bit_length() - 1}, {1 + adds_y} buffers, {way}: "
-            f"{ratio:.3f} for {truth:.3f} (standard error {error:.3f}), off by {ratio / truth - 1:+.1%}"
+            f"{ratio:.3f} for {truth:.3f} (standard error {error:.3f}), "
+            f"off by {ratio / truth - 1:+.1%}"
         )

@@ -3,7 +3,7 @@
 // Layout:   as in complex_multiply.cl.
 // Requires: at least 2 * n / LANES work-items, rounded up, in groups of GROUP; buffers that do not
 //           overlap, aligned to 4 * LANES bytes. Any n.
-// Tunable:  LANES, the floats in a vector: 2 suits a GPU and 16, a cache line, a CPU; GROUP.
+// Tunable:  LANES, the floats in a vector: 4 suits a GPU and 16, a cache line, a CPU; GROUP.
 // Partner:  swi/complex_multiply_tuned.cl loops over the vectors.
 
 #include "../complex_multiply.h"
