@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
-#include <chrono>
 #include <cmath>
 
 #include "base/files.hpp"
+#include "base/process.hpp"
 #include "base/random.hpp"
 #include "judge/stats/interval.hpp"
 #include "judge/stats/summary.hpp"
@@ -80,9 +81,9 @@ Contender library_kernel(const Problem& p) {
 // A GPU's first launch pays for turning to its API, so that one is not timed.
 double seconds_for_one(const Contender& contender, int runs) {
   if (runs > 1) contender.run(1);
-  const auto start = std::chrono::steady_clock::now();
+  const double start = steady_seconds();
   contender.run(runs);
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / runs;
+  return (steady_seconds() - start) / runs;
 }
 
 // Checks one element in every row, and one in every column, against a sum in double precision.
